@@ -3,6 +3,9 @@ AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE $(CJSON_CFLAGS) $(PNG_CFLAGS) $(SLEE
 	$(FFI_CFLAGS) $(CRITERION_CFLAGS)
 # Contraction would change a kernel's bits from one host to the next.
 AM_CFLAGS = -std=c11 -Wall -Wextra -pthread -fvisibility=hidden -ffp-contract=off $(WERROR)
+if SANITIZERS
+AM_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
 
 # Each folder's local.mk adds to these.
 bin_PROGRAMS =
@@ -10,6 +13,8 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 lib_LTLIBRARIES =
+EXTRA_PROGRAMS =
+EXTRA_LTLIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
@@ -52,6 +57,7 @@ include tests/support/local.mk
 include tests/crosscheck/local.mk
 include tests/install/local.mk
 include tests/threads/local.mk
+include tests/fuzz/local.mk
 include emu/cli/manual/local.mk
 include tests/bench/local.mk
 include tests/frontend/local.mk

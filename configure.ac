@@ -4,6 +4,9 @@ AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers],
+  [build with AddressSanitizer and UndefinedBehaviorSanitizer; with clang, the fuzzers too])])
+AS_IF([test "$enable_sanitizers" = yes], [: ${CFLAGS="-O1 -g1"}])
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
@@ -35,11 +38,19 @@ LW_WANT_PROGRAM([LLVM_SPIRV], [LW_VERSIONED([llvm-spirv])],
 LW_WANT_PROGRAM([GLSLANG], [glslangValidator glslang], [glslang-tools], [HLSL and GLSL kernels])
 LW_WANT_PROGRAM([SPIRV_AS], [spirv-as], [spirv-tools], [SPIR-V text])
 
-# Unlike clang, gcc leaves a vectorised loop over one row as a loop unless it is told otherwise.
-AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#ifdef __clang__
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#ifndef __clang__
 #error
-#endif]])], [SIMD_UNROLL_CFLAGS="-fpeel-loops --param=max-completely-peel-times=32"])
-AC_SUBST([SIMD_UNROLL_CFLAGS])
+#endif]])], [is_clang=yes], [is_clang=no])
+
+# clang warns of each loop over a row that it cannot vectorise, as under a sanitizer. gcc leaves a
+# vectorised one as a loop unless it is told otherwise.
+AS_IF([test "$is_clang" = yes], [SIMD_LOOP_CFLAGS=-Wno-pass-failed],
+  [SIMD_LOOP_CFLAGS="-fpeel-loops --param=max-completely-peel-times=32"])
+AC_SUBST([SIMD_LOOP_CFLAGS])
+
+AM_CONDITIONAL([SANITIZERS], [test "$enable_sanitizers" = yes])
+AM_CONDITIONAL([HAVE_LIBFUZZER], [test "$enable_sanitizers" = yes && test "$is_clang" = yes])
+AC_SUBST([LIBFUZZER], [-fsanitize=fuzzer])
 
 AC_CANONICAL_HOST
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])

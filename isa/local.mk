@@ -3,4 +3,5 @@ libcore_la_SOURCES += \
 	isa/builder.c isa/builder.h \
 	isa/opcodes.c isa/opcodes.h isa/opcodes.def \
 	isa/program.c isa/program.h \
+	isa/random.h \
 	isa/rules.h

@@ -3,6 +3,7 @@
 #include "emu/machine/handlers.h"
 #include "emu/print/print.h"
 #include "isa/eval.h"
+#include "isa/validate.h"
 
 /* What a row costs on top of its instruction, so that the step limit stays about one time. */
 enum { OBSERVED_STEPS = 64, BY_LANE_STEPS = 128 };
@@ -250,13 +251,14 @@ static const char *string_at(void *gang, uint64_t pointer)
 
 static bool print_lane(lw_gang *gang, const lw_step *step, uint32_t lane)
 {
-    enum { MOST_ARGUMENTS = 1024, MOST_BYTES_PER_GROUP = 64 << 20 };
-    uint64_t arguments[MOST_ARGUMENTS], pointer = lw_read_lane(gang, step->sources[1], lane);
+    enum { MOST_BYTES_PER_GROUP = 64 << 20 };
+    uint64_t arguments[LW_VALID_PRINT_ARGUMENTS];
+    uint64_t pointer = lw_read_lane(gang, step->sources[1], lane);
     const char *format = string_at(gang, lw_read_lane(gang, step->sources[0], lane));
     const lw_region *region = lw_region_at(gang, pointer);
     uint32_t count = step->attributes[0];
     int64_t offset = lw_pointer_offset(pointer);
-    if (!format || count > MOST_ARGUMENTS || gang->group->printed.length > MOST_BYTES_PER_GROUP ||
+    if (!format || gang->group->printed.length > MOST_BYTES_PER_GROUP ||
         (count && (!region || offset < 0 || offset + 8LL * count > region->size)))
         return false;
     for (uint32_t i = 0; i < count; i++)

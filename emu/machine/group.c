@@ -1,6 +1,8 @@
 /* The storage of a group and its gangs. */
 #include "emu/machine/group.h"
 
+#include "isa/random.h"
+
 static void *aligned_zeros(size_t size)
 {
     size = (size + 64) / 64 * 64;
@@ -22,13 +24,9 @@ lw_thread lw_thread_at(const lw_run *run, uint64_t group_index, uint32_t local_i
     return thread;
 }
 
-/* SplitMix64. */
 uint32_t lw_group_random(lw_group *group, uint32_t below)
 {
-    uint64_t value = group->random += 0x9e3779b97f4a7c15ULL;
-    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9ULL;
-    value = (value ^ value >> 27) * 0x94d049bb133111ebULL;
-    return (uint32_t)((value ^ value >> 31) % below);
+    return (uint32_t)(lw_random(&group->random) % below);
 }
 
 static bool add_gang(lw_group *group)
@@ -153,6 +151,7 @@ void lw_group_start(lw_group *group, uint64_t index)
     group->fuel = group->granted = (int64_t)LW_MIN(LW_STEPS_PER_LOOK, run->max_steps);
     group->live_gangs = group->own_gangs;
     group->in_round = group->wants_to_yield = false;
+    group->last_paused = NULL;
     if (run->shared_bytes)
         memset(group->shared_bytes, 0, run->shared_bytes);
     for (uint32_t i = 0; i < group->own_gangs; i++) {

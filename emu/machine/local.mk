@@ -12,7 +12,7 @@ simd_sources = \
 	emu/machine/simd/locate.h emu/machine/simd/memory.c emu/machine/simd/predicates.c \
 	emu/machine/simd/simd.h emu/machine/simd/across.c emu/machine/simd/texels.c
 simd_cflags = $(AM_CFLAGS) -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-strict-aliasing \
-	$(SIMD_UNROLL_CFLAGS)
+	$(SIMD_LOOP_CFLAGS)
 
 noinst_LTLIBRARIES += libsimd_baseline.la
 libcore_la_LIBADD += libsimd_baseline.la

@@ -145,10 +145,11 @@ static void refuel(worker *w, lw_group *group)
     if (group->fuel > 0)
         return;
     group->steps += (uint64_t)(group->granted - group->fuel);
-    if (group->steps >= most)
+    uint64_t left = most - LW_MIN(most, group->steps);
+    group->fuel = group->granted = (int64_t)LW_MIN(LW_STEPS_PER_LOOK, left);
+    /* Only a loop can hang, so a group that runs out elsewhere goes on to its next one. */
+    if (!left && group->last_paused)
         stop(w, LW_ENDED_AT_LIMIT, group);
-    else
-        group->fuel = group->granted = (int64_t)LW_MIN(LW_STEPS_PER_LOOK, most - group->steps);
     look_around(w);
 }
 

@@ -13,7 +13,7 @@ tests_support_libsupport_la_SOURCES = \
 	tests/support/support.h
 
 clean-local:
-	rm -rf test-cache
+	rm -rf test-cache tests/fuzz/work
 
 if !HAVE_CRITERION
 needs_criterion := $(if $(filter check%,$(MAKECMDGOALS)),$(error \

@@ -1,0 +1,27 @@
+# Automake builds tests/fuzz/NAME from NAME.c alone, unless it has a _SOURCES line.
+FUZZERS =
+FUZZ_LIBS = tests/fuzz/libfuzz.la libcore.la $(LIBFUZZER)
+EXTRA_DIST += tests/fuzz/run tests/fuzz/compile-kernels tests/fuzz/unguided.txt
+
+FUZZERS += tests/fuzz/lwa
+tests_fuzz_lwa_LDADD = $(FUZZ_LIBS)
+EXTRA_DIST += tests/fuzz/lwa.seeds
+
+EXTRA_PROGRAMS += $(FUZZERS)
+EXTRA_LTLIBRARIES += tests/fuzz/libfuzz.la
+tests_fuzz_libfuzz_la_SOURCES = tests/fuzz/bounded_run.c tests/fuzz/bounded_run.h tests/fuzz/fuzz.h
+CLEANFILES += $(FUZZERS) tests/fuzz/libfuzz.la
+
+FUZZ = $(notdir $(FUZZERS))
+FUZZ_SECONDS = 5
+.PHONY: fuzz
+if HAVE_LIBFUZZER
+AM_CFLAGS += -fsanitize=fuzzer-no-link \
+	-fsanitize-coverage-ignorelist=$(top_srcdir)/tests/fuzz/unguided.txt
+fuzz: lanewise $(addprefix tests/fuzz/,$(FUZZ))
+	$(AM_TESTS_ENVIRONMENT) printf '%s\n' $(FUZZ) | \
+		xargs -P "$$(nproc)" -n 1 $(srcdir)/tests/fuzz/run $(FUZZ_SECONDS)
+else
+fuzz:
+	@echo 'The fuzzers need: configure CC=clang --enable-sanitizers' >&2; exit 2
+endif
