@@ -2,7 +2,7 @@
 
 #include "emu/base/file.h"
 #include "emu/cli/spelling.h"
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 #include "emu/report/report.h"
 #include "emu/report/write.h"
 

@@ -4,7 +4,7 @@
 
 #include "emu/device/profile.h"
 #include "emu/machine/machine.h"
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 
 /* Neighbouring lanes of a warp that access `size` bytes each, side by side. */
 typedef struct lw_touch {

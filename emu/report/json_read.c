@@ -1,5 +1,5 @@
 /* Reads a JSON report back. Unknown keys are allowed, since later versions may add some. */
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 #include "emu/report/finding.h"
 #include "emu/report/json.h"
 #include "emu/report/report.h"

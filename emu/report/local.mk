@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	emu/report/counters.c emu/report/counters.h emu/report/counters_table.c \
 	emu/report/escape.c emu/report/escape.h \
 	emu/report/finding.c emu/report/finding.h \
 	emu/report/json.c emu/report/json.h \

@@ -1,6 +1,6 @@
 #include "emu/report/report.h"
 
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 #include "emu/report/finding.h"
 #include "emu/report/sources.h"
 #include "emu/report/suppress.h"

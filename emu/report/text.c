@@ -1,5 +1,5 @@
 /* Findings in the compilers' file:line: form. */
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 #include "emu/report/escape.h"
 #include "emu/report/finding.h"
 #include "emu/report/report.h"

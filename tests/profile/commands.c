@@ -1,5 +1,5 @@
 /* --profile and --focus on the command line. */
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 #include "emu/report/report.h"
 #include "emu/report/write.h"
 #include "tests/support/support.h"

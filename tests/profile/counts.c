@@ -1,5 +1,5 @@
 /* Every expected number here is worked out by hand, or was measured on a GPU. */
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 #include "emu/report/report.h"
 #include "emu/viewer/watch.h"
 #include "tests/support/support.h"

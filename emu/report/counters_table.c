@@ -1,5 +1,5 @@
 /* The counters as a table, with a row for each source line. */
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 #include "emu/report/escape.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "emu/profile/counters.h"
+#include "emu/report/counters.h"
 
 #include "emu/report/json.h"
 

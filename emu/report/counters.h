@@ -1,6 +1,6 @@
 /* What --profile counts, by source line, over any number of dispatches. See docs/profiler.md. */
-#ifndef LW_EMU_PROFILE_COUNTERS_H
-#define LW_EMU_PROFILE_COUNTERS_H
+#ifndef LW_EMU_REPORT_COUNTERS_H
+#define LW_EMU_REPORT_COUNTERS_H
 
 #include "isa/base.h"
 
@@ -58,7 +58,7 @@ void lw_counters_free(lw_counters *counters);
 void lw_counters_to_json(const lw_counters *counters, cJSON *root);
 void lw_counters_from_json(lw_counters *counters, const cJSON *root);
 
-/* table.c: for a terminal. */
+/* counters_table.c: for a terminal. */
 void lw_counters_text(lw_text *out, const lw_counters *counters);
 
 #endif
