@@ -69,6 +69,8 @@ include emu/machine/local.mk
 include isa/text/local.mk
 include emu/base/local.mk
 include emu/cli/local.mk
+include emu/console/local.mk
+include emu/options/local.mk
 include emu/crosscheck/local.mk
 include emu/data/local.mk
 include emu/debugger/local.mk

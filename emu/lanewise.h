@@ -200,6 +200,11 @@ size_t lw_report_finding_count(const lw_report *report);
 /* Valid until the report next changes. */
 const lw_finding *lw_report_finding(const lw_report *report, size_t index);
 const char *lw_finding_kind_name(lw_finding_kind kind);
+/* Nobody may add to the report during these two. The text is that of the lanewise command, for
+ * the caller to free(). The path's ending gives the format: .json, .sarif, .xml (JUnit), .html or
+ * .txt. */
+char *lw_report_to_text(const lw_report *report);
+bool lw_report_to_file(const lw_report *report, const char *path, char **error);
 
 /* ---- Dispatch ---- */
 

@@ -1,6 +1,7 @@
 AM_CPPFLAGS += -DLW_SOURCE_ROOT='"$(top_srcdir)"' $(NETTLE_CFLAGS)
 libcore_la_LIBADD += $(NETTLE_LIBS)
 libcore_la_SOURCES += \
+	emu/base/spelling.c emu/base/spelling.h \
 	emu/base/clock.h \
 	emu/base/decode.c emu/base/decode.h \
 	emu/base/embed.h \

@@ -1,5 +1,6 @@
 /* Turns a tally into a finding. */
 #include "emu/checks/wording.h"
+#include "emu/report/finding.h"
 #include "emu/report/report.h"
 
 static const char *keep(const lw_writer *w, char *text)

@@ -2,6 +2,7 @@
 #include "emu/checks/checked_run.h"
 #include "emu/checks/names.h"
 #include "emu/device/profile.h"
+#include "emu/report/finding.h"
 #include "emu/report/report.h"
 
 #include <inttypes.h>

@@ -87,14 +87,3 @@ char *lw_accessed_name(const lw_run *run, uint32_t variable, int64_t offset, uin
         lw_text_printf(&text, " (byte %" PRId64 ")", offset);
     return lw_text_take(&text);
 }
-
-char *lw_thread_name(const lw_thread *thread, bool with_group)
-{
-    lw_text text = {0};
-    lw_text_printf(&text, "thread (%u,%u,%u), warp %u", thread->local[0], thread->local[1],
-                   thread->local[2], thread->warp);
-    if (with_group)
-        lw_text_printf(&text, " of group (%u,%u,%u)", thread->group[0], thread->group[1],
-                       thread->group[2]);
-    return lw_text_take(&text);
-}

@@ -1,4 +1,4 @@
-/* How findings spell variables and threads. Each result is the caller's to free. */
+/* How findings spell variables. Each result is the caller's to free. */
 #ifndef LW_EMU_CHECKS_NAMES_H
 #define LW_EMU_CHECKS_NAMES_H
 
@@ -8,7 +8,5 @@
 const char *lw_variable_name(const lw_program *program, uint32_t variable);
 /* What an access of `size` bytes at the offset reaches: "tile[3][4]", "p[7].mass", "image[5,2]". */
 char *lw_accessed_name(const lw_run *run, uint32_t variable, int64_t offset, uint32_t size);
-/* "thread (31,0,0), warp 0 of group (0,0,0)" */
-char *lw_thread_name(const lw_thread *thread, bool with_group);
 
 #endif

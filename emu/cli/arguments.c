@@ -1,6 +1,6 @@
 #include "emu/cli/arguments.h"
 
-#include "emu/cli/spelling.h"
+#include "emu/base/spelling.h"
 #include "emu/cli/uniform_reads.h"
 #include "emu/data/generate.h"
 

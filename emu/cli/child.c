@@ -62,8 +62,9 @@ bool lw_run_child(const char *const *arguments, int *status, char **error)
     return !failed || lw_fail(error, "cannot run %s: %s", arguments[0], strerror(reason));
 }
 
-bool lw_child_pause(void)
+int lw_child_pause(void)
 {
     sigset_t signals = ending_signals();
-    return sigtimedwait(&signals, NULL, &(struct timespec){.tv_nsec = 20000000}) < 0;
+    int number = sigtimedwait(&signals, NULL, &(struct timespec){.tv_nsec = 20000000});
+    return LW_MAX(number, 0);
 }

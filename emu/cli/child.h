@@ -8,7 +8,7 @@
  * the program instead, so that there is still time to report. */
 bool lw_run_child(const char *const *arguments, int *status, char **error);
 
-/* Sleeps for a moment. False if a signal asked this process to end. */
-bool lw_child_pause(void);
+/* Sleeps for a moment. Gives the signal that asked this process to end, or 0. */
+int lw_child_pause(void);
 
 #endif

@@ -2,6 +2,8 @@
 #include "emu/base/file.h"
 #include "emu/cli/arguments.h"
 #include "emu/cli/command.h"
+#include "emu/cli/job.h"
+#include "emu/cli/signals.h"
 #include "emu/frontend/module.h"
 #include "isa/text/text.h"
 

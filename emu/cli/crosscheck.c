@@ -2,8 +2,7 @@
 #include "emu/crosscheck/crosscheck.h"
 #include "emu/base/file.h"
 #include "emu/cli/command.h"
-
-#include <stdio.h>
+#include "emu/cli/subject.h"
 
 enum { MAX_SOURCE_BYTES = 64 << 20 };
 
@@ -12,19 +11,14 @@ static bool check_options(const lw_options *options, char **error)
     if (options->against && (options->record || options->gpu))
         return lw_fail(error, "--against takes the place of a device, so it cannot go with %s",
                        options->record ? "--record" : "--gpu");
-    if (options->hashes && !options->record)
-        return lw_fail(error, "--hashes needs --record");
-    bool describes_launch = options->entry || options->arguments.count || options->groups.axes ||
-                            options->threads.axes || options->group_size.axes || options->source;
-    return !lw_is_script_path(options->operands.at[0]) || !describes_launch ||
-           lw_fail(error, "a script gives its own sources, entry points, sizes and arguments");
+    return !options->hashes || options->record || lw_fail(error, "--hashes needs --record");
 }
 
-static lw_outcome cross_kernel(const lw_options *options, lw_crosscheck *check, lw_report *report,
+static lw_outcome cross_kernel(const lw_job *job, lw_crosscheck *check, lw_report *report,
                                char **error)
 {
-    lw_job *job = lw_job_open(options, error);
-    lw_inputs *inputs = job ? lw_job_bind(job, error) : NULL;
+    const lw_options *options = job->options;
+    lw_inputs *inputs = lw_job_bind(job, error);
     lw_script_pass pass = {.source_name =
                                options->source ? options->source : options->operands.at[0]};
     char *source =
@@ -44,26 +38,28 @@ static lw_outcome cross_kernel(const lw_options *options, lw_crosscheck *check, 
     }
     free(source);
     lw_inputs_free(inputs);
-    lw_job_free(job);
     return outcome;
 }
 
-static lw_outcome cross_script(const lw_options *options, lw_crosscheck *check, lw_report *report,
+static lw_outcome cross_script(const lw_subject *subject, lw_crosscheck *check, lw_report *report,
                                char **error)
 {
-    lw_script *script = lw_script_from_file(options->operands.at[0], error);
-    lw_device *device = script && options->device ? lw_device_open(options->device, error) : NULL;
-    lw_script_options settings = {.run = options->run,
-                                  .compile = lw_options_for_compiling(options),
-                                  .dispatch = lw_crosscheck_pass,
-                                  .context = check,
-                                  .passes_only = true};
-    settings.run.device = device;
-    lw_outcome outcome = script && (device || !options->device)
-                             ? lw_script_run(script, &settings, report, error)
-                             : LW_OUTCOME_FAILED;
-    lw_device_free(device);
-    lw_script_free(script);
+    lw_script_options settings = lw_script_options_for(subject->options, subject->device);
+    settings.dispatch = lw_crosscheck_pass;
+    settings.context = check;
+    settings.passes_only = true;
+    return lw_script_run(subject->script, &settings, report, error);
+}
+
+static lw_outcome cross(const lw_options *options, lw_crosscheck *check, lw_report *report,
+                        char **error)
+{
+    lw_subject subject;
+    lw_outcome outcome = LW_OUTCOME_FAILED;
+    if (lw_subject_open(&subject, options, error))
+        outcome = subject.script ? cross_script(&subject, check, report, error)
+                                 : cross_kernel(subject.job, check, report, error);
+    lw_subject_close(&subject);
     return outcome;
 }
 
@@ -83,7 +79,6 @@ static void print_verdicts(const lw_crosscheck *check)
         lw_cli_print("%s: %s\n", comparison->name, verdict);
         free(verdict);
     }
-    fflush(stdout);
 }
 
 int lw_crosscheck_command(const lw_options *options)
@@ -100,9 +95,7 @@ int lw_crosscheck_command(const lw_options *options)
                                        .force = options->force,
                                        .ulps = options->ulps,
                                        .difference_images = options->difference_images.at}};
-    lw_outcome outcome = lw_is_script_path(options->operands.at[0])
-                             ? cross_script(options, &check, report, &error)
-                             : cross_kernel(options, &check, report, &error);
+    lw_outcome outcome = cross(options, &check, report, &error);
     if (outcome == LW_OUTCOME_FINISHED && !lw_crosscheck_finish(&check, &error))
         outcome = LW_OUTCOME_FAILED;
     if (check.comparisons.count)
@@ -118,8 +111,8 @@ int lw_crosscheck_command(const lw_options *options)
         free(error);
         outcome = LW_OUTCOME_FINISHED;
     }
-    int status =
-        outcome == LW_OUTCOME_FAILED ? lw_cli_fail(error) : lw_cli_save_reports(options, report);
+    int status = outcome == LW_OUTCOME_FAILED ? lw_cli_fail(error)
+                                              : lw_cli_save_reports(options, report, NULL);
     lw_crosscheck_free(&check);
     lw_report_free(report);
     /* Even if its finding is suppressed, a run that stopped has not shown agreement. */

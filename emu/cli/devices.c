@@ -3,11 +3,13 @@
 #include "emu/crosscheck/gpu.h"
 #include "emu/device/profile.h"
 
-static bool print_profile(const char *name, char **error)
+static bool print_profile(const char *name, bool first, char **error)
 {
     lw_device *device = lw_device_open(name, error);
     if (!device)
         return false;
+    if (first)
+        lw_cli_print("profile     warp  threads  groupshared  groups\n");
     const uint32_t *groups = device->max_groups;
     char *most = lw_format("%u,%u,%u", groups[0], groups[1], groups[2]);
     lw_cli_print("%-10s  %4u  %7u  %11u  %-22s  %s\n", device->name, device->warp_size,
@@ -35,11 +37,10 @@ int lw_devices_command(const lw_options *options)
 {
     char *error = NULL;
     bool printed = true;
-    lw_cli_print("profile     warp  threads  groupshared  groups\n");
     for (size_t i = 0; printed && !options->device && lw_device_builtin(i); i++)
-        printed = print_profile(lw_device_builtin(i), &error);
+        printed = print_profile(lw_device_builtin(i), i == 0, &error);
     if (options->device)
-        printed = print_profile(options->device, &error);
+        printed = print_profile(options->device, true, &error);
     else if (printed)
         print_real_devices();
     return printed ? LW_EXIT_CLEAN : lw_cli_fail(error);

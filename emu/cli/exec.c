@@ -95,12 +95,17 @@ static bool gather_reports(const char *directory, lw_report *report, char **erro
     return whole;
 }
 
-static void wait_for_stragglers(const char *directory)
+/* The signal that ended the wait, or 0. */
+static int wait_for_stragglers(const char *directory)
 {
     enum { PAUSES_BEFORE_NOTE = 100 };
-    for (uint64_t pauses = 1; lw_ledger_in_use(directory) && lw_child_pause(); pauses++)
+    int interruption = 0;
+    for (uint64_t pauses = 1; !interruption && lw_ledger_in_use(directory); pauses++) {
         if (pauses == PAUSES_BEFORE_NOTE)
             lw_cli_note("lanewise: waiting for background processes that still use the device\n");
+        interruption = lw_child_pause();
+    }
+    return interruption;
 }
 
 /* Says why a run without findings is no proof, if it is none. */
@@ -116,22 +121,36 @@ static bool was_tried(const lw_options *options, const lw_ledger *ledger)
     return ledger->used && !ledger->failures && (ledger->dispatches || !options->strict);
 }
 
+/* What went wrong apart from findings, to free(); or NULL. */
+static char *failure_of(const char *program, const lw_ledger *ledger, int wait_status)
+{
+    if (WIFSIGNALED(wait_status))
+        return lw_format("%s was ended by signal %d (%s)", program, WTERMSIG(wait_status),
+                         strsignal(WTERMSIG(wait_status)));
+    if (WEXITSTATUS(wait_status))
+        return lw_format("%s exited with status %d", program, WEXITSTATUS(wait_status));
+    return ledger->failures ? lw_format("not every kernel of %s could be checked", program) : NULL;
+}
+
 static int conclude(const lw_options *options, const lw_ledger *ledger, lw_report *report,
                     int wait_status)
 {
-    const char *program = options->operands.at[0];
     lw_report_count_dispatches(report, ledger->dispatches);
     lw_cli_print_findings(report, true);
     bool tried = was_tried(options, ledger);
+    char *failure = failure_of(options->operands.at[0], ledger, wait_status);
     /* A report that says "clean" must not come from a run that checked nothing. */
     int status = tried || lw_report_fails(report, options->strict)
-                     ? lw_cli_save_reports(options, report)
+                     ? lw_cli_save_reports(options, report, failure)
                      : LW_EXIT_NOT_TRIED;
-    if (!WIFSIGNALED(wait_status))
-        return WEXITSTATUS(wait_status) ? WEXITSTATUS(wait_status) : status;
-    lw_cli_note("lanewise: %s was ended by signal %d (%s)\n", program, WTERMSIG(wait_status),
-                strsignal(WTERMSIG(wait_status)));
-    return 128 + WTERMSIG(wait_status);
+    if (WIFSIGNALED(wait_status)) {
+        lw_cli_note("lanewise: %s\n", failure);
+        status = 128 + WTERMSIG(wait_status);
+    } else if (WEXITSTATUS(wait_status)) {
+        status = WEXITSTATUS(wait_status);
+    }
+    free(failure);
+    return status;
 }
 
 static int supervise(const lw_options *options, const char *directory, lw_ledger *ledger,
@@ -145,8 +164,9 @@ static int supervise(const lw_options *options, const char *directory, lw_ledger
     if (!register_driver(directory, &error) ||
         !lw_run_child(options->operands.at, &wait_status, &error))
         return lw_cli_fail(error);
+    /* Processes that were not waited for are as unchecked as if the signal had ended them. */
     if (wait_status == 0)
-        wait_for_stragglers(directory);
+        wait_status = W_EXITCODE(0, wait_for_stragglers(directory));
     if (!gather_reports(directory, report, &error)) {
         lw_cli_fail(error);
         ledger->failures++;

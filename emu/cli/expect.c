@@ -127,8 +127,9 @@ lw_expectations *lw_expectations_load(const lw_inputs *inputs, char **error)
     LW_EACH(word, options->expectations)
         loaded = loaded && load_one(expectations, *word, error);
     if (loaded && options->reference) {
-        expectations->reference = lw_reference_run(options->reference, NULL, inputs->job->program,
-                                                   inputs->bindings, error);
+        lw_native_function function = {options->reference, NULL, options->reference_seconds};
+        expectations->reference =
+            lw_reference_run(function, inputs->job->program, inputs->bindings, error);
         loaded = expectations->reference != NULL;
     }
     if (loaded)
@@ -146,8 +147,7 @@ void lw_expectations_free(lw_expectations *expectations)
         lw_data_free(&expected->data);
     }
     free(expectations->list.at);
-    if (expectations->reference)
-        lw_reference_free(expectations->reference);
+    lw_reference_free(expectations->reference);
     free(expectations);
 }
 

@@ -3,6 +3,7 @@
 #include "emu/cli/trial.h"
 #include "emu/device/profile.h"
 #include "emu/report/escape.h"
+#include "emu/report/finding.h"
 #include "emu/report/report.h"
 
 #include <inttypes.h>
@@ -103,6 +104,14 @@ static char classify(explorer *e, lw_trial *trial, const lw_run_options *run)
     return label[0];
 }
 
+static bool is_known_suppressed(const explorer *e, const lw_finding *finding)
+{
+    for (size_t i = 0; i < lw_report_suppressed_count(e->report); i++)
+        if (lw_finding_same(lw_report_suppressed(e->report, i), finding))
+            return true;
+    return false;
+}
+
 /* A finding's count is that of the first run that has it, not the sum over all runs. */
 static void add_new_findings(explorer *e, const lw_report *report)
 {
@@ -111,6 +120,9 @@ static void add_new_findings(explorer *e, const lw_report *report)
         if (!lw_report_holds(e->report, finding))
             lw_report_add(e->report, finding);
     }
+    for (size_t i = 0; i < lw_report_suppressed_count(report); i++)
+        if (!is_known_suppressed(e, lw_report_suppressed(report, i)))
+            lw_report_add_suppressed(e->report, lw_report_suppressed(report, i));
 }
 
 static bool run_cell(explorer *e, const lw_run_options *run, char **error)
@@ -214,10 +226,11 @@ int lw_explore_command(const lw_options *options)
     char *error = NULL;
     explorer e = {.options = options, .report = lw_report_create()};
     bool tried = lw_subject_open(&e.subject, options, &error) && run_grid(&e, &error);
-    if (tried)
+    if (tried) {
         conclude(&e);
-    fflush(stdout);
-    int status = tried ? lw_cli_finish(options, e.report) : lw_cli_fail(error);
+        lw_cli_print_report(e.report);
+    }
+    int status = tried ? lw_cli_save_reports(options, e.report, NULL) : lw_cli_fail(error);
     LW_EACH(result, e.results)
         lw_trial_free(result);
     free(e.results.at);

@@ -1,6 +1,7 @@
 /* lanewise info: what a kernel takes, and a command line to start from. */
 #include "emu/cli/arguments.h"
 #include "emu/cli/command.h"
+#include "emu/cli/job.h"
 #include "emu/device/profile.h"
 #include "emu/report/escape.h"
 

@@ -3,8 +3,10 @@
 
 #include "emu/api/kernel.h"
 #include "emu/cli/arguments.h"
+#include "emu/cli/destinations.h"
 #include "emu/data/files.h"
 #include "emu/device/profile.h"
+#include "emu/script/script.h"
 
 enum { MOST_SIZE_CONSTANTS_TRIED = 64 };
 
@@ -49,10 +51,9 @@ static bool specialize(lw_job *job, const char *word, char **error)
     if (is_specialized(job, constant->id))
         return lw_fail(error, "--arg %s: it has a value already", word);
     const lw_type *type = &job->program->types.at[constant->type];
-    lw_scalar scalar = {type->kind, (uint8_t)type->size,
-                        job->program->dialect == LW_DIALECT_OPENCL};
+    bool any_sign = job->program->dialect == LW_DIALECT_OPENCL && type->kind == LW_TYPE_UINT;
+    lw_scalar scalar = {type->kind, (uint8_t)type->size, any_sign};
     lw_specialization given = {.id = constant->id};
-    scalar.any_sign &= type->kind == LW_TYPE_UINT;
     if (type->kind >= LW_TYPE_POINTER)
         return lw_fail(error, "--arg %s: the constant is no number", word);
     if (!lw_scalar_parse(scalar, assignment.value, &given.bits, error))
@@ -65,6 +66,8 @@ bool lw_job_choose_entry(lw_job *job, const char *entry, char **error)
 {
     job->constants.count = 0;
     if (!create_kernel(job, entry, error))
+        return false;
+    if (!lw_check_sources_are_kept(job->options, job->program, error))
         return false;
     LW_EACH(word, job->options->arguments)
         if (!specialize(job, *word, error))
@@ -82,21 +85,17 @@ bool lw_job_choose_entry(lw_job *job, const char *entry, char **error)
 
 lw_job *lw_job_read(const lw_options *options, char **error)
 {
+    if (lw_is_script_path(options->operands.at[0])) {
+        lw_fail(error, "%s is a script, not a kernel; 'lanewise test' runs it",
+                options->operands.at[0]);
+        return NULL;
+    }
     lw_job *job = lw_alloc(1, sizeof *job);
     job->options = options;
     job->path = options->operands.at[0];
     job->compile = lw_options_for_compiling(options);
     job->module = lw_module_from_file(job->path, &job->compile, error);
     if (job->module)
-        return job;
-    lw_job_free(job);
-    return NULL;
-}
-
-lw_job *lw_job_compile(const lw_options *options, char **error)
-{
-    lw_job *job = lw_job_read(options, error);
-    if (job && lw_job_choose_entry(job, options->entry, error))
         return job;
     lw_job_free(job);
     return NULL;
@@ -174,8 +173,8 @@ static bool size_dispatch(lw_job *job, char **error)
 
 lw_job *lw_job_open(const lw_options *options, char **error)
 {
-    lw_job *job = lw_job_compile(options, error);
-    if (job && size_dispatch(job, error))
+    lw_job *job = lw_job_read(options, error);
+    if (job && lw_job_choose_entry(job, options->entry, error) && size_dispatch(job, error))
         return job;
     lw_job_free(job);
     return NULL;

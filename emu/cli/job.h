@@ -7,8 +7,8 @@
 #ifndef LW_EMU_CLI_JOB_H
 #define LW_EMU_CLI_JOB_H
 
-#include "emu/cli/options.h"
 #include "emu/data/texels.h"
+#include "emu/options/options.h"
 
 typedef struct lw_job {
     const lw_options *options;
@@ -25,9 +25,8 @@ typedef struct lw_job {
 
 /* Compiles the first operand and sizes the dispatch. The options must outlive the job. */
 lw_job *lw_job_open(const lw_options *options, char **error);
-/* Only compiles, and leaves the launch zeroed. */
-lw_job *lw_job_compile(const lw_options *options, char **error);
-/* The two steps of that. The second may be repeated, with other entry points. */
+/* These only compile, and leave the launch zeroed. The second may be repeated, with other entry
+ * points. */
 lw_job *lw_job_read(const lw_options *options, char **error);
 bool lw_job_choose_entry(lw_job *job, const char *entry, char **error);
 void lw_job_free(lw_job *job);

@@ -1,40 +1,45 @@
 /* The lanewise command: its table of commands, and their help. */
+#include "emu/base/spelling.h"
 #include "emu/cli/command.h"
-#include "emu/cli/spelling.h"
+#include "emu/cli/destinations.h"
+#include "emu/cli/signals.h"
+#include "emu/script/script.h"
 
-#include <errno.h>
+#include <ctype.h>
 #include <signal.h>
 #include <stdio.h>
 
 /* clang-format off */
 static const lw_command commands[] = {
     {"run", "KERNEL [options]", "Run one dispatch, and check it",
-     LW_OPTIONS_JOB | LW_OPTIONS_OUT | LW_OPTIONS_EXPECT | LW_OPTIONS_ULPS | LW_OPTIONS_PROFILE | LW_OPTIONS_FOCUS,
-     1, 1, lw_run_command},
+     "a kernel", LW_OPTIONS_JOB | LW_OPTIONS_OUT | LW_OPTIONS_EXPECT | LW_OPTIONS_REFERENCE |
+     LW_OPTIONS_ULPS | LW_OPTIONS_PROFILE | LW_OPTIONS_FOCUS,
+     1, lw_run_command},
     {"test", "SCRIPT.amber|FOLDER... [options]", "Run scripts of several passes, with expectations",
-     LW_OPTIONS_SOURCE | LW_OPTIONS_RUNNING | LW_OPTIONS_TEST | LW_OPTIONS_PROFILE | LW_OPTIONS_FOCUS,
-     1, UINT32_MAX, lw_test_command},
+     "a script or a folder of them", LW_OPTIONS_SOURCE | LW_OPTIONS_RUNNING | LW_OPTIONS_TEST |
+     LW_OPTIONS_REFERENCE | LW_OPTIONS_PROFILE | LW_OPTIONS_FOCUS,
+     UINT32_MAX, lw_test_command},
     {"exec", "[options] -- PROGRAM [ARGUMENT...]", "Run an unchanged OpenCL program, and check its kernels",
-     LW_OPTIONS_RUNNING | LW_OPTIONS_EXEC | LW_OPTIONS_PROFILE,
-     1, UINT32_MAX, lw_exec_command},
+     "a program", LW_OPTIONS_RUNNING | LW_OPTIONS_EXEC | LW_OPTIONS_PROFILE,
+     UINT32_MAX, lw_exec_command},
     {"explore", "KERNEL|SCRIPT [options]", "Compare results across warp widths, schedules and seeds",
-     LW_OPTIONS_JOB | LW_OPTIONS_ULPS | LW_OPTIONS_EXPLORE,
-     1, 1, lw_explore_command},
+     "a kernel or script", LW_OPTIONS_JOB | LW_OPTIONS_ULPS | LW_OPTIONS_REFERENCE | LW_OPTIONS_EXPLORE,
+     1, lw_explore_command},
     {"crosscheck", "KERNEL|SCRIPT [options]", "Compare the emulator's results with a real device's",
-     LW_OPTIONS_JOB | LW_OPTIONS_ULPS | LW_OPTIONS_CROSSCHECK,
-     1, 1, lw_crosscheck_command},
+     "a kernel or script", LW_OPTIONS_JOB | LW_OPTIONS_ULPS | LW_OPTIONS_CROSSCHECK,
+     1, lw_crosscheck_command},
     {"debug", "KERNEL|SCRIPT [options]", "Step through a kernel; commands come from standard input",
-     LW_OPTIONS_JOB | LW_OPTIONS_DEBUG,
-     1, 1, lw_debug_command},
+     "a kernel or script", LW_OPTIONS_JOB,
+     1, lw_debug_command},
     {"compile", "KERNEL -o OUT [options]", "Compile a kernel to .spv or .lwa",
-     LW_OPTIONS_ENTRY | LW_OPTIONS_SOURCE | LW_OPTIONS_ARG | LW_OPTIONS_COMPILE,
-     1, 1, lw_compile_command},
+     "a kernel", LW_OPTIONS_ENTRY | LW_OPTIONS_SOURCE | LW_OPTIONS_ARG | LW_OPTIONS_COMPILE,
+     1, lw_compile_command},
     {"info", "KERNEL [options]", "Show entry points, arguments, limits, and a command to start from",
-     LW_OPTIONS_ENTRY | LW_OPTIONS_SOURCE | LW_OPTIONS_DEVICE,
-     1, 1, lw_info_command},
+     "a kernel", LW_OPTIONS_ENTRY | LW_OPTIONS_SOURCE | LW_OPTIONS_DEVICE,
+     1, lw_info_command},
     {"devices", "[options]", "List the device profiles, and the real devices found",
-     LW_OPTIONS_DEVICE,
-     0, 0, lw_devices_command},
+     NULL, LW_OPTIONS_DEVICE,
+     0, lw_devices_command},
 };
 /* clang-format on */
 
@@ -45,9 +50,8 @@ static const char value_help[] =
 
 static void print_overview(void (*print)(const char *format, ...))
 {
-    print("Lanewise runs HLSL, GLSL and OpenCL C compute kernels on a software GPU, and says what "
-          "is\n"
-          "wrong with them.\n\nusage: lanewise COMMAND [options]\n\n");
+    print("Lanewise runs HLSL, GLSL and OpenCL C compute kernels on a software GPU,\n"
+          "and says what is wrong with them.\n\nusage: lanewise COMMAND [options]\n\n");
     for (size_t i = 0; i < LW_COUNT(commands); i++)
         print("  %-11s %s\n", commands[i].name, commands[i].summary);
     print("\n'lanewise COMMAND --help' lists its options; 'lanewise --version' gives the version.\n"
@@ -83,32 +87,59 @@ static const lw_command *find_command(const char *name)
     for (size_t i = 0; i < LW_COUNT(commands); i++)
         lw_spelling_consider(&spelling, commands[i].name);
     char *hint = lw_spelling_hint(&spelling);
-    lw_cli_fail(lw_format("unknown command '%s'%s; 'lanewise --help' lists them", name, hint));
+    if (strchr(name, '.'))
+        lw_cli_fail(lw_format("a command comes first, as in 'lanewise %s %s'; 'lanewise --help' "
+                              "lists them",
+                              lw_is_script_path(name) ? "test" : "run", name));
+    else
+        lw_cli_fail(lw_format("unknown command '%s'%s; 'lanewise --help' lists them", name, hint));
     free(hint);
     return NULL;
 }
 
+static const char *hint_for_stray(const lw_command *command, const char *word)
+{
+    if (!(command->option_sets & LW_OPTIONS_LAUNCH))
+        return "";
+    if (strchr(word, '='))
+        return "; each NAME=VALUE needs its own --arg";
+    return isdigit((unsigned char)*word) ? "; join numbers with commas and no blanks, as in 16,16"
+                                         : "";
+}
+
 static bool check_operands(const lw_command *command, const lw_words *operands, char **error)
 {
-    if (operands->count > command->most_operands)
-        return lw_fail(error, "unexpected '%s'\nusage: lanewise %s %s",
-                       operands->at[command->most_operands], command->name, command->usage);
-    return operands->count >= command->least_operands ||
-           lw_fail(error, "%s needs a file to work on\nusage: lanewise %s %s", command->name,
+    if (operands->count > command->most_operands) {
+        const char *stray = operands->at[command->most_operands];
+        return lw_fail(error, "unexpected '%s'%s\nusage: lanewise %s %s", stray,
+                       hint_for_stray(command, stray), command->name, command->usage);
+    }
+    return operands->count || !command->operand ||
+           lw_fail(error, "%s needs %s\nusage: lanewise %s %s", command->name, command->operand,
                    command->name, command->usage);
+}
+
+static int start(const lw_command *command, const lw_options *options)
+{
+    char *error = NULL;
+    if (!check_operands(command, &options->operands, &error) ||
+        !lw_check_destinations(options, &error))
+        return lw_cli_fail(error);
+    /* A reader that leaves early, such as head, must not cost the files. */
+    if (lw_has_destinations(options))
+        lw_cli_survive_signal(SIGPIPE);
+    return command->run(options);
 }
 
 static int run_command(const lw_command *command, size_t count, char *const *words)
 {
     lw_options options = {0};
     char *error = NULL;
-    bool parsed = lw_options_parse(&options, command->option_sets, count, words, &error) &&
-                  (options.help || check_operands(command, &options.operands, &error));
     int status = 0;
-    if (!parsed)
+    if (!lw_options_parse(&options, command->option_sets, count, words, &error))
         status = lw_cli_fail(error);
     else
-        status = options.help ? print_help(command) : command->run(&options);
+        status = options.help ? print_help(command) : start(command, &options);
     lw_options_free(&options);
     return status;
 }
@@ -135,18 +166,14 @@ static int run_words(size_t count, char *const *words)
     return help ? print_help(command) : run_command(command, count - 1, words + 1);
 }
 
-/* Unlike SIG_IGN, a handler does not pass on to the programs that we start. */
-static void carry_on(int number)
-{
-    (void)number;
-}
-
 int main(int argc, char **argv)
 {
     /* A file over the size limit then fails like one on a full disk, and is cleaned up. */
-    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = carry_on}, NULL);
+    lw_cli_survive_signal(SIGXFSZ);
     int status = run_words(argc > 0 ? (size_t)argc - 1 : 0, argv + 1);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return lw_cli_fail(lw_format("cannot write to standard output: %s", strerror(errno)));
-    return status;
+    char *error = NULL;
+    if (!lw_cli_flush(&error))
+        return lw_cli_fail(error);
+    /* Warnings and counters go to standard error. */
+    return status == LW_EXIT_CLEAN && ferror(stderr) ? LW_EXIT_NOT_TRIED : status;
 }

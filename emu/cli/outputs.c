@@ -1,62 +1,9 @@
-/* The files that a command writes: results and reports. */
-#include "emu/base/file.h"
+#include "emu/cli/outputs.h"
+
 #include "emu/cli/arguments.h"
-#include "emu/cli/command.h"
+#include "emu/cli/signals.h"
+#include "emu/console/console.h"
 #include "emu/data/files.h"
-#include "emu/report/report.h"
-#include "emu/report/write.h"
-
-#include <signal.h>
-#include <stdio.h>
-
-static const int held_signals[] = {SIGINT, SIGTERM, SIGHUP};
-static struct sigaction usual_actions[LW_COUNT(held_signals)];
-static volatile sig_atomic_t pending_signal;
-
-static void note_signal(int number)
-{
-    pending_signal = number;
-}
-
-/* A second signal acts at once, in case the file is a pipe that nobody reads. */
-void lw_cli_hold_signals(void)
-{
-    struct sigaction hold = {.sa_handler = note_signal,
-                             .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
-    for (size_t i = 0; i < LW_COUNT(held_signals); i++)
-        sigaction(held_signals[i], &hold, &usual_actions[i]);
-}
-
-void lw_cli_release_signals(void)
-{
-    for (size_t i = 0; i < LW_COUNT(held_signals); i++)
-        sigaction(held_signals[i], &usual_actions[i], NULL);
-    int number = pending_signal;
-    pending_signal = 0;
-    if (number)
-        (void)raise(number);
-}
-
-int lw_cli_save_reports(const lw_options *options, const lw_report *report)
-{
-    lw_write_options settings = {.strict = options->strict,
-                                 .title = options->operands.count ? options->operands.at[0] : NULL};
-    int status = lw_report_fails(report, options->strict) ? LW_EXIT_FAULT : LW_EXIT_CLEAN;
-    lw_cli_hold_signals();
-    LW_EACH(path, options->reports) {
-        char *error = NULL;
-        if (!lw_report_save(report, *path, &settings, &error))
-            status = lw_cli_fail(error);
-    }
-    lw_cli_release_signals();
-    return status;
-}
-
-int lw_cli_finish(const lw_options *options, const lw_report *report)
-{
-    lw_cli_print_report(report);
-    return lw_cli_save_reports(options, report);
-}
 
 /* A buffer without a width takes that of an argument with as many elements, or of the dispatch. */
 static void borrow_shape(const lw_inputs *inputs, lw_data *data)
@@ -75,6 +22,14 @@ static void borrow_shape(const lw_inputs *inputs, lw_data *data)
 static bool view_output(const lw_inputs *inputs, const lw_assignment *output, lw_result *result,
                         char **error)
 {
+    *result = (lw_result){0};
+    if (!output->value && lw_data_format_of(output->name) != LW_DATA_UNKNOWN &&
+        !lw_find_part(inputs->job->program, output->name, &(lw_named_part){0}, NULL))
+        return lw_fail_with_arguments(
+            inputs->job->program,
+            lw_format("--out %s: say what to write there, as in --out NAME=%s", output->name,
+                      output->name),
+            error);
     if (!lw_result_named(inputs, output->name, result, error))
         return lw_fail_within(error, "--out");
     if (output->value && lw_data_format_of(output->value) == LW_DATA_PNG &&
@@ -88,10 +43,9 @@ static bool check_output(const lw_inputs *inputs, const lw_assignment *output, c
     lw_result result;
     bool valid = view_output(inputs, output, &result, error);
     if (valid && output->value)
-        valid = lw_check_data_path(output->value, error) && lw_check_writable(output->value, error);
-    if (valid && output->value && lw_data_format_of(output->value) == LW_DATA_PNG &&
-        !result.texels.texture.format)
-        valid = lw_check_picture(&result.data, error) || lw_fail_within(error, "%s", output->value);
+        valid = result.texels.texture.format
+                    ? lw_check_texels_save(&result.texels, output->value, error)
+                    : lw_check_data_save(&result.data, output->value, error);
     lw_result_free(&result);
     return valid;
 }
@@ -102,7 +56,7 @@ static void print_result(const lw_result *result, bool with_name)
     if (with_name)
         lw_cli_print("# %s\n", result->name);
     lw_data_print(&result->data, ' ', &text);
-    (void)fputs(text.bytes, stdout);
+    lw_cli_write(text.bytes, text.length);
     free(text.bytes);
 }
 

@@ -1,14 +1,14 @@
 /* lanewise run: one dispatch. */
 #include "emu/cli/command.h"
 #include "emu/cli/expect.h"
-#include "emu/viewer/watch.h"
+#include "emu/cli/outputs.h"
 
 static lw_outcome dispatch(const lw_inputs *inputs, lw_report *report, char **error)
 {
     lw_run_options run = inputs->job->run;
     lw_console console;
     lw_console_attach(&console, &run);
-    lw_watch watch = lw_watch_for(inputs->job->options, report, report);
+    lw_watch watch = lw_options_watch(inputs->job->options, report, report);
     lw_outcome outcome =
         lw_watch_dispatch(&watch, inputs->job->kernel, &inputs->launch, &run, report, error);
     lw_console_clear(&console);
@@ -41,7 +41,7 @@ int lw_run_command(const lw_options *options)
     bool tried = job && (!lw_job_fits(job, report) || run_job(job, report, &error));
     if (report)
         lw_cli_print_report(report);
-    int status = tried ? lw_cli_save_reports(options, report) : lw_cli_fail(error);
+    int status = tried ? lw_cli_save_reports(options, report, NULL) : lw_cli_fail(error);
     lw_job_free(job);
     lw_report_free(report);
     return status;

@@ -1,14 +1,13 @@
 /* lanewise test: scripts, each with a verdict. */
 #include "emu/base/clock.h"
 #include "emu/cli/command.h"
+#include "emu/cli/subject.h"
+#include "emu/report/escape.h"
 #include "emu/report/report.h"
 #include "emu/report/write.h"
-#include "emu/script/script.h"
-#include "emu/viewer/watch.h"
 
 #include <errno.h>
 #include <fts.h>
-#include <stdio.h>
 
 typedef LW_ARRAY(char *) path_list;
 
@@ -83,9 +82,19 @@ static void print_case(const lw_test_case *test, const lw_report *report)
     if (test->verdict == LW_TEST_ERROR)
         lw_cli_fail(lw_copy_string(test->message));
     bool has_reason = test->message && test->verdict != LW_TEST_ERROR;
-    lw_cli_print("%-5s %s%s%s\n", labels[test->verdict], test->name, has_reason ? ": " : "",
-                 has_reason ? test->message : "");
-    fflush(stdout);
+    lw_text line = {0};
+    lw_escape(&line, test->name, LW_ESCAPE_LINE);
+    lw_escape(&line, has_reason ? ": " : NULL, LW_ESCAPE_LINE);
+    lw_escape(&line, has_reason ? test->message : NULL, LW_ESCAPE_LINE);
+    lw_cli_print("%-5s %s\n", labels[test->verdict], line.bytes);
+    free(line.bytes);
+    lw_cli_flush(NULL);
+}
+
+static lw_outcome watch_pass(void *watch, const lw_script_pass *pass, lw_report *report,
+                             char **error)
+{
+    return lw_watch_dispatch(watch, pass->kernel, pass->launch, pass->options, report, error);
 }
 
 static bool test_script(const char *path, const lw_options *options, const lw_device *device,
@@ -94,11 +103,12 @@ static bool test_script(const char *path, const lw_options *options, const lw_de
     lw_report *report = lw_options_create_report(options, error);
     if (!report)
         return false;
-    lw_script_options settings = {.run = options->run,
-                                  .compile = lw_options_for_compiling(options)};
-    settings.run.device = device;
-    lw_watch watch = lw_watch_for(options, report, all);
-    lw_watch_script(&watch, path, &settings);
+    lw_watch watch = lw_options_watch(options, report, all);
+    watch.script = path;
+    lw_script_options settings = lw_script_options_for(options, device);
+    settings.dispatch = watch_pass;
+    settings.context = &watch;
+    settings.only_watches = true;
     lw_console console = {0};
     lw_console_attach(&console, &settings.run);
     double started = lw_seconds();
@@ -128,7 +138,8 @@ static int conclude(const lw_options *options, const lw_report *report)
         counts[lw_report_case(report, i)->verdict]++;
     lw_cli_print("%zu passed, %zu failed, %zu skipped, %zu not tried\n", counts[LW_TEST_PASSED],
                  counts[LW_TEST_FAILED], counts[LW_TEST_SKIPPED], counts[LW_TEST_ERROR]);
-    if (lw_report_case_count(report) && lw_cli_save_reports(options, report) == LW_EXIT_NOT_TRIED)
+    if (lw_report_case_count(report) &&
+        lw_cli_save_reports(options, report, NULL) == LW_EXIT_NOT_TRIED)
         return LW_EXIT_NOT_TRIED;
     if (counts[LW_TEST_FAILED])
         return LW_EXIT_FAULT;
@@ -158,7 +169,10 @@ int lw_test_command(const lw_options *options)
     char *error = NULL;
     for (uint32_t i = 0; !error && i < options->operands.count; i++)
         list_scripts(options->operands.at[i], &scripts, &error);
-    if (scripts.count)
+    if (!scripts.count)
+        lw_fail(&error, "no script ran: there is no .amber file in %s%s", options->operands.at[0],
+                options->operands.count > 1 ? " or the other folders" : "");
+    else
         qsort((void *)scripts.at, scripts.count, sizeof *scripts.at, by_path);
     int status = error ? lw_cli_fail(error) : test_scripts(options, &scripts);
     LW_EACH(path, scripts)

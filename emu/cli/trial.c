@@ -1,27 +1,7 @@
 #include "emu/cli/trial.h"
 
 #include "emu/data/compare.h"
-
-bool lw_subject_open(lw_subject *subject, const lw_options *options, char **error)
-{
-    const char *path = options->operands.at[0];
-    *subject = (lw_subject){.options = options};
-    if (!lw_is_script_path(path))
-        return (subject->job = lw_job_open(options, error));
-    if (options->entry || options->arguments.count || options->groups.axes ||
-        options->threads.axes || options->group_size.axes)
-        return lw_fail(error, "a script gives its own entry points, sizes and arguments");
-    if (options->device && !(subject->device = lw_device_open(options->device, error)))
-        return false;
-    return (subject->script = lw_script_from_file(path, error));
-}
-
-void lw_subject_close(lw_subject *subject)
-{
-    lw_job_free(subject->job);
-    lw_script_free(subject->script);
-    lw_device_free(subject->device);
-}
+#include "emu/options/reports.h"
 
 static void keep(lw_trial *trial, const char *name, const lw_data *data)
 {
@@ -57,9 +37,9 @@ static lw_outcome try_kernel(const lw_job *job, lw_run_options run, lw_trial *tr
 
 static lw_outcome try_script(const lw_subject *subject, lw_run_options run, lw_trial *trial)
 {
-    lw_script_options settings = {.run = run,
-                                  .compile = lw_options_for_compiling(subject->options)};
-    settings.run.device = subject->device;
+    lw_script_options settings = lw_script_options_for(subject->options, subject->device);
+    run.device = subject->device;
+    settings.run = run;
     lw_outcome outcome = lw_script_run(subject->script, &settings, trial->report, &trial->error);
     for (size_t i = 0;
          outcome == LW_OUTCOME_FINISHED && i < lw_script_buffer_count(subject->script); i++) {

@@ -2,19 +2,7 @@
 #ifndef LW_EMU_CLI_TRIAL_H
 #define LW_EMU_CLI_TRIAL_H
 
-#include "emu/cli/job.h"
-#include "emu/script/script.h"
-
-typedef struct lw_subject {
-    const lw_options *options;
-    lw_job *job; /* one of these two */
-    lw_script *script;
-    lw_device *device; /* a script's, if the options name one */
-} lw_subject;
-
-/* Call lw_subject_close whatever it returns. */
-bool lw_subject_open(lw_subject *subject, const lw_options *options, char **error);
-void lw_subject_close(lw_subject *subject);
+#include "emu/cli/subject.h"
 
 typedef struct lw_kept_buffer {
     char *name;

@@ -105,10 +105,15 @@ lw_shape lw_texels_shape(const lw_texels *texels)
     return shape;
 }
 
+static uint32_t file_channels(const lw_texels *texels)
+{
+    return texels->channels ? texels->channels : lw_format_channels(texels->texture.format);
+}
+
 bool lw_texels_to_data(const lw_texels *texels, lw_data *data, char **error)
 {
     const lw_texel_format *format = texels->texture.format;
-    uint32_t channels = texels->channels ? texels->channels : lw_format_channels(format);
+    uint32_t channels = file_channels(texels);
     lw_layout layout = lw_channel_layout(format, channels);
     size_t count = lw_shape_elements(lw_texels_shape(texels));
     bool made = true;
@@ -129,7 +134,7 @@ bool lw_texels_to_data(const lw_texels *texels, lw_data *data, char **error)
 bool lw_texels_to_pixels(const lw_texels *texels, lw_data *data, char **error)
 {
     const lw_texel_format *format = texels->texture.format;
-    uint32_t channels = texels->channels ? texels->channels : lw_format_channels(format);
+    uint32_t channels = file_channels(texels);
     if (!lw_format_is_plain(format, channels) ||
         (format->kind != LW_CHANNEL_UNORM && format->kind != LW_CHANNEL_SRGB))
         return lw_texels_to_data(texels, data, error);
@@ -155,6 +160,17 @@ bool lw_texels_save(const lw_texels *texels, const char *path, char **error)
     saved = saved && lw_data_save(&data, path, error);
     lw_data_free(&data);
     return saved;
+}
+
+bool lw_check_texels_save(const lw_texels *texels, const char *path, char **error)
+{
+    const lw_texel_format *format = texels->texture.format;
+    lw_data blank = {.layout = lw_channel_layout(format, file_channels(texels)),
+                     .shape = lw_texels_shape(texels)};
+    blank.shape.rank = LW_MAX(blank.shape.rank, 2);
+    bool valid = lw_check_data_save(&blank, path, error);
+    lw_data_free(&blank);
+    return valid;
 }
 
 /* The mean of the 2, 4 or 8 texels above; for integers, the first of them. */

@@ -1,5 +1,6 @@
 #include "emu/data/compare.h"
 
+#include "emu/report/finding.h"
 #include "emu/report/report.h"
 
 #include <inttypes.h>
@@ -118,13 +119,13 @@ static const char *source_line_of(lw_report *report, const lw_program *program,
 
 static char *writer_text(const lw_write_probe *probe)
 {
-    const lw_thread *thread = &probe->thread;
     if (!probe->written)
         return lw_copy_string("no thread wrote it");
-    return lw_format("%s by thread (%u,%u,%u), warp %u of group (%u,%u,%u)",
-                     probe->atomic ? "last changed atomically" : "written", thread->local[0],
-                     thread->local[1], thread->local[2], thread->warp, thread->group[0],
-                     thread->group[1], thread->group[2]);
+    char *thread = lw_thread_name(&probe->thread, true);
+    char *text =
+        lw_format("%s by %s", probe->atomic ? "last changed atomically" : "written", thread);
+    free(thread);
+    return text;
 }
 
 void lw_report_mismatch(lw_report *report, const lw_mismatch *mismatch)

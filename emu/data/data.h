@@ -34,7 +34,8 @@ bool lw_data_from_value(lw_data *data, const lw_layout *layout, const char *valu
 /* By its ending: .npy, .png, .csv, .txt or .bin. */
 bool lw_data_load(lw_data *data, const lw_layout *layout, const char *path, char **error);
 bool lw_data_save(const lw_data *data, const char *path, char **error);
-bool lw_check_data_path(const char *path, char **error);
+/* Finds what would stop lw_data_save whatever the values are. */
+bool lw_check_data_save(const lw_data *data, const char *path, char **error);
 
 /* One element to a line, or one row of a grid. */
 void lw_data_print(const lw_data *data, char separator, lw_text *text);

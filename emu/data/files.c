@@ -16,7 +16,7 @@ lw_data_format lw_data_format_of(const char *path)
     return format;
 }
 
-bool lw_check_data_path(const char *path, char **error)
+static bool check_ending(const char *path, char **error)
 {
     return lw_data_format_of(path) != LW_DATA_UNKNOWN ||
            lw_fail(error, "%s: a data file's name must end in .npy, .png, .csv, .tsv, .txt or .bin",
@@ -26,7 +26,7 @@ bool lw_check_data_path(const char *path, char **error)
 bool lw_data_file_open(lw_data_file *file, const char *path, bool commas_separate, char **error)
 {
     *file = (lw_data_file){.format = lw_data_format_of(path)};
-    if (!lw_check_data_path(path, error))
+    if (!check_ending(path, error))
         return false;
     if (file->format >= LW_DATA_CSV && file->format <= LW_DATA_TXT) {
         char *text = lw_read_text_file(path, MAX_TABLE_BYTES, error);
@@ -144,11 +144,20 @@ static bool encode(const lw_data *data, lw_data_format format, lw_text *file, ch
     return encoded;
 }
 
+bool lw_check_data_save(const lw_data *data, const char *path, char **error)
+{
+    lw_data_format format = lw_data_format_of(path);
+    if ((format == LW_DATA_NPY && !lw_check_npy(data, error)) ||
+        (format == LW_DATA_PNG && !lw_check_picture(data, error)))
+        return lw_fail_within(error, "%s", path);
+    return check_ending(path, error);
+}
+
 bool lw_data_save(const lw_data *data, const char *path, char **error)
 {
     lw_data_format format = lw_data_format_of(path);
     if (format == LW_DATA_UNKNOWN)
-        return lw_check_data_path(path, error);
+        return check_ending(path, error);
     if (format == LW_DATA_BIN)
         return lw_replace_file(path, data->bytes, data->size, error);
     lw_text file = {0};

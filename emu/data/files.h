@@ -14,6 +14,8 @@ typedef struct lw_npy {
 } lw_npy;
 
 bool lw_npy_parse(lw_npy *npy, const void *bytes, size_t size, char **error);
+/* Whether a dtype can describe the data. */
+bool lw_check_npy(const lw_data *data, char **error);
 bool lw_npy_encode(const lw_data *data, lw_text *file, char **error);
 
 /* A picture is a grid of pixels of 1 to 4 channels (grey, grey and alpha, RGB, RGBA), each a

@@ -1,6 +1,7 @@
 #include "emu/data/generate.h"
 
 #include "emu/data/files.h"
+#include "isa/random.h"
 
 bool lw_generator_parse(lw_generator *generator, const char *value, char **error)
 {
@@ -29,15 +30,6 @@ bool lw_generator_parse(lw_generator *generator, const char *value, char **error
            lw_fail(error, "%s takes only a size, as in %s:64", names[kind], names[kind]);
 }
 
-/* SplitMix64. Stored results depend on this sequence, so it must never change. */
-static uint64_t next_random(uint64_t *state)
-{
-    uint64_t mixed = *state += 0x9e3779b97f4a7c15;
-    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
-    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
-    return mixed ^ mixed >> 31;
-}
-
 static uint64_t random_scalar(lw_scalar scalar, uint64_t random)
 {
     if (scalar.kind != LW_TYPE_FLOAT)
@@ -54,12 +46,12 @@ static bool fill_random(lw_data *data, const char *seed, const char *name, char 
     if (seed && !lw_scalar_parse((lw_scalar){LW_TYPE_UINT, 8, false}, seed, &state, error))
         return false;
     for (const char *at = name; !seed && at && *at; at++)
-        state = next_random(&state) + (unsigned char)*at;
+        state = lw_random(&state) + (unsigned char)*at;
     lw_walk walk = {.layout = &data->layout};
     for (uint64_t i = 0; i < count; i++) {
         lw_slot slot = lw_walk_next(&walk);
         lw_scalar_store(slot.scalar, data->bytes + slot.offset,
-                        random_scalar(slot.scalar, next_random(&state)));
+                        random_scalar(slot.scalar, lw_random(&state)));
     }
     return true;
 }

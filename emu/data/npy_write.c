@@ -30,14 +30,18 @@ static void name_field(const lw_layout *layout, lw_slot slot, bool in_element, l
 }
 
 /* Data with a head is one record. */
-static uint64_t describe_records(const lw_data *data, lw_text *header)
+static uint64_t field_count(const lw_data *data)
 {
     const lw_layout *layout = &data->layout;
-    uint64_t fields =
-        layout->head.count ? lw_layout_scalars(layout, data->size) : layout->element.count;
+    return layout->head.count ? lw_layout_scalars(layout, data->size) : layout->element.count;
+}
+
+static void describe_records(const lw_data *data, lw_text *header)
+{
+    const lw_layout *layout = &data->layout;
     lw_walk walk = {.layout = layout};
     lw_text_printf(header, "[");
-    for (uint64_t i = 0; i < fields && fields <= MAX_FIELDS; i++) {
+    for (uint64_t i = field_count(data); i; i--) {
         lw_slot slot = lw_walk_next(&walk);
         lw_text_printf(header, "('");
         name_field(layout, slot, !layout->head.count, header);
@@ -46,7 +50,6 @@ static uint64_t describe_records(const lw_data *data, lw_text *header)
         lw_text_printf(header, "), ");
     }
     lw_text_printf(header, "]");
-    return fields;
 }
 
 static void describe_shape(const lw_data *data, bool records, lw_text *header)
@@ -91,20 +94,29 @@ static void append_scalars(lw_text *file, const lw_data *data)
     }
 }
 
+bool lw_check_npy(const lw_data *data, char **error)
+{
+    return lw_layout_is_uniform(&data->layout, false) || field_count(data) <= MAX_FIELDS ||
+           lw_fail(error,
+                   "it would need a dtype of more than %d fields, since its members differ in "
+                   "type; write one member, or a .bin",
+                   MAX_FIELDS);
+}
+
 bool lw_npy_encode(const lw_data *data, lw_text *file, char **error)
 {
-    bool records = !lw_layout_is_uniform(&data->layout, false), fits = true;
+    if (!lw_check_npy(data, error))
+        return false;
+    bool records = !lw_layout_is_uniform(&data->layout, false);
     lw_text header = {0};
     lw_text_printf(&header, "{'descr': ");
     if (records)
-        fits = describe_records(data, &header) <= MAX_FIELDS;
+        describe_records(data, &header);
     else
         describe_scalar(data->layout.element.at[0].scalar, &header);
-    if (fits) {
-        describe_shape(data, records, &header);
-        append_header(file, &header);
-        append_scalars(file, data);
-    }
+    describe_shape(data, records, &header);
+    append_header(file, &header);
+    append_scalars(file, data);
     free(header.bytes);
-    return fits || lw_fail(error, "its members have different types; write one member, or a .bin");
+    return true;
 }

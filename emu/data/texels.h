@@ -37,6 +37,8 @@ bool lw_texels_to_data(const lw_texels *texels, lw_data *data, char **error);
 bool lw_texels_to_pixels(const lw_texels *texels, lw_data *data, char **error);
 /* By its ending; .bin takes the bytes as they are. */
 bool lw_texels_save(const lw_texels *texels, const char *path, char **error);
+/* Finds what would stop that whatever the values are. */
+bool lw_check_texels_save(const lw_texels *texels, const char *path, char **error);
 
 /* Changes the sampler by a comma list of words, such as "nearest,repeat". */
 bool lw_sampler_parse(const char *text, lw_sampler *sampler, char **error);

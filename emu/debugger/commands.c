@@ -1,7 +1,7 @@
 /* The debugger's commands, by name. */
 #include "emu/debugger/session.h"
 
-#include "emu/cli/spelling.h"
+#include "emu/base/spelling.h"
 
 #include <ctype.h>
 #include <errno.h>

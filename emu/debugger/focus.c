@@ -2,6 +2,7 @@
 #include "emu/debugger/session.h"
 
 #include "emu/checks/names.h"
+#include "emu/report/finding.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "emu/api/dispatch.h"
 #include "emu/api/prepared.h"
-#include "emu/cli/command.h"
+#include "emu/console/console.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 #include "emu/debugger/scope.h"
 
-#include "emu/cli/spelling.h"
+#include "emu/base/spelling.h"
 #include "emu/frontend/tokens.h"
 
 /* A name in brackets is a parameter or a loop's own, and lasts for the statement after them. */

@@ -2,7 +2,7 @@
 #ifndef LW_EMU_DEBUGGER_SESSION_H
 #define LW_EMU_DEBUGGER_SESSION_H
 
-#include "emu/cli/command.h"
+#include "emu/console/console.h"
 #include "emu/debugger/expression.h"
 #include "emu/report/sources.h"
 

@@ -1,10 +1,11 @@
 #include "emu/opencl/session.h"
 
-#include "emu/cli/options.h"
 #include "emu/device/profile.h"
 #include "emu/opencl/call.h"
 #include "emu/opencl/ledger.h"
 #include "emu/opencl/words.h"
+#include "emu/options/options.h"
+#include "emu/options/reports.h"
 #include "emu/report/report.h"
 #include "emu/report/write.h"
 

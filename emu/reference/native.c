@@ -9,10 +9,11 @@
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GUARD_BYTES = 1 << 20, SIGNAL_STACK_BYTES = 1 << 16 };
+enum { GUARD_BYTES = 1 << 20, SIGNAL_STACK_BYTES = 1 << 16, DEFAULT_SECONDS = 60 };
 
 /* A copy of one memory that both processes see. It ends at a guard, so an overrun faults. */
 typedef struct region {
@@ -32,6 +33,7 @@ typedef struct progress {
 typedef struct call {
     char *library;
     const char *symbol;
+    unsigned seconds;
     size_t count;
     ffi_cif signature;
     ffi_type **types, *structs;
@@ -131,7 +133,7 @@ static void note_crash(int signal, siginfo_t *info, void *context)
 
 static void catch_crashes(progress *shared)
 {
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGALRM};
     child_progress = shared;
     /* A stack of its own lets the handler outlive runaway recursion. */
     sigaltstack(&(stack_t){.ss_sp = malloc(SIGNAL_STACK_BYTES), .ss_size = SIGNAL_STACK_BYTES},
@@ -139,6 +141,9 @@ static void catch_crashes(progress *shared)
     struct sigaction action = {.sa_sigaction = note_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t i = 0; i < LW_COUNT(signals); i++)
         sigaction(signals[i], &action, NULL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
 /* The function's exit() must not run the parent's handlers. */
@@ -154,6 +159,8 @@ _Noreturn static void run_child(call *c)
     __fpurge(stdout); /* the parent's pending output is the parent's to write */
     on_exit(leave_at_once, NULL);
     catch_crashes(c->progress);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    alarm(c->seconds);
     void *library = dlopen(c->library, RTLD_NOW | RTLD_LOCAL);
     void *symbol = library ? dlsym(library, c->symbol) : NULL;
     if (symbol) {
@@ -182,6 +189,11 @@ static bool explain(const call *c, int status, char **error)
                            c->symbol, (ptrdiff_t)(seen->fault_address - (uintptr_t)copy->bytes),
                            copy->first->name, copy->size);
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : seen->signal;
+    if (signal == SIGALRM)
+        return lw_fail(error,
+                       "the C function %s did not return within %u s; if it is only slow, raise "
+                       "--reference-timeout",
+                       c->symbol, c->seconds);
     if (signal)
         return lw_fail(error, "the C function %s crashed: %s", c->symbol, strsignal(signal));
     return lw_fail(error, "the C function %s did not return: it exited with status %d", c->symbol,
@@ -212,15 +224,25 @@ static void copy_back(const call *c, lw_native_argument *arguments)
     }
 }
 
-/* dlopen takes a name without a slash for one to search for. */
-static char *locate(const char *name, const char *origin)
+/* NULL if there is no such file. The path has a slash, without which dlopen would search. */
+static char *library_beside(const char *file, const char *name)
 {
-    char *near = origin ? lw_path_beside(origin, name) : lw_copy_string(name);
-    bool is_near = lw_is_regular_file(near) || strchr(name, '/');
-    char *path =
-        !is_near ? lw_copy_string(name) : lw_format("%s%s", strchr(near, '/') ? "" : "./", near);
+    char *near = lw_path_beside(file ? file : "", name);
+    char *path = lw_is_regular_file(near) || strchr(name, '/')
+                     ? lw_format("%s%s", strchr(near, '/') ? "" : "./", near)
+                     : NULL;
     free(near);
     return path;
+}
+
+static char *locate(const char *name, const char *origin)
+{
+    char *path = library_beside(origin, name);
+    char *self = path ? NULL : realpath("/proc/self/exe", NULL);
+    if (self)
+        path = library_beside(self, name);
+    free(self);
+    return path ? path : lw_copy_string(name);
 }
 
 static void release(call *c)
@@ -239,14 +261,16 @@ static void release(call *c)
     free(c->library);
 }
 
-bool lw_native_call(const char *function, const char *origin, lw_native_argument *arguments,
-                    size_t count, char **error)
+bool lw_native_call(lw_native_function function, lw_native_argument *arguments, size_t count,
+                    char **error)
 {
-    const char *colon = strrchr(function, ':');
-    if (!colon || colon == function || !colon[1])
-        return lw_fail(error, "expected LIB.so:FUNCTION, found '%s'", function);
-    char *name = lw_format("%.*s", (int)(colon - function), function);
-    call c = {.library = locate(name, origin),
+    const char *colon = strrchr(function.name, ':');
+    if (!colon || colon == function.name || !colon[1])
+        return lw_fail(error, "expected LIB.so:FUNCTION, found '%s'", function.name);
+    char *name = lw_format("%.*s", (int)(colon - function.name), function.name);
+    call c = {.library = locate(name, function.origin),
+              .seconds = function.seconds ? (unsigned)LW_MIN(function.seconds, INT32_MAX)
+                                          : DEFAULT_SECONDS,
               .symbol = colon + 1,
               .count = count,
               .types = lw_alloc(count, sizeof(ffi_type *)),

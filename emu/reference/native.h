@@ -5,6 +5,14 @@
 #include "emu/data/layout.h"
 #include "emu/lanewise.h"
 
+typedef struct lw_native_function {
+    const char *name; /* "LIB.so:FUNCTION" */
+    /* The library is looked for beside this file, or with NULL in the working directory, then
+     * beside the running program, and then where dlopen looks. */
+    const char *origin;
+    uint64_t seconds; /* after which it counts as hung; 0 for the default */
+} lw_native_function;
+
 /* With neither `memory` nor `value`, a null pointer. */
 typedef struct lw_native_argument {
     lw_memory *memory; /* passed as a pointer to the byte at `offset` */
@@ -18,10 +26,8 @@ typedef struct lw_native_argument {
     size_t size;             /* of the struct */
 } lw_native_argument;
 
-/* `function` is "LIB.so:FUNCTION". The library is looked for beside the file `origin`, or with
- * NULL in the working directory, and then where dlopen looks. If the function returns, the
- * memories take what it wrote, and count as set. */
-bool lw_native_call(const char *function, const char *origin, lw_native_argument *arguments,
-                    size_t count, char **error);
+/* If the function returns, the memories take what it wrote, and count as set. */
+bool lw_native_call(lw_native_function function, lw_native_argument *arguments, size_t count,
+                    char **error);
 
 #endif

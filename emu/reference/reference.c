@@ -1,7 +1,6 @@
 #include "emu/reference/reference.h"
 
 #include "emu/data/types.h"
-#include "emu/reference/native.h"
 #include "emu/reference/signature.h"
 #include "emu/texture/texture.h"
 
@@ -61,7 +60,7 @@ static bool take_value(const lw_program *program, const lw_c_argument *source,
     return true;
 }
 
-static bool call(const lw_reference *reference, const char *function, const char *origin,
+static bool call(const lw_reference *reference, lw_native_function function,
                  const lw_program *program, const lw_binding *bindings, char **error)
 {
     lw_c_signature signature = lw_c_signature_of(program, bindings);
@@ -78,7 +77,7 @@ static bool call(const lw_reference *reference, const char *function, const char
                                  .name = source->name ? source->name : "a buffer"};
         ready = !source->by_value || take_value(program, source, &arguments[i], &layouts[i], error);
     }
-    bool returned = ready && lw_native_call(function, origin, arguments, signature.count, error);
+    bool returned = ready && lw_native_call(function, arguments, signature.count, error);
     for (uint32_t i = 0; i < signature.count; i++)
         lw_layout_free(&layouts[i]);
     free(layouts);
@@ -87,7 +86,7 @@ static bool call(const lw_reference *reference, const char *function, const char
     return returned;
 }
 
-lw_reference *lw_reference_run(const char *function, const char *origin, const lw_program *program,
+lw_reference *lw_reference_run(lw_native_function function, const lw_program *program,
                                const lw_binding *bindings, char **error)
 {
     lw_reference *reference = lw_alloc(1, sizeof *reference);
@@ -96,7 +95,7 @@ lw_reference *lw_reference_run(const char *function, const char *origin, const l
     bool copied = true;
     for (uint32_t i = 0; copied && i < reference->count; i++)
         copied = copy_parameter(reference, program, bindings, i, error);
-    if (copied && call(reference, function, origin, program, bindings, error))
+    if (copied && call(reference, function, program, bindings, error))
         return reference;
     lw_reference_free(reference);
     return NULL;

@@ -2,14 +2,13 @@
 #ifndef LW_EMU_REFERENCE_REFERENCE_H
 #define LW_EMU_REFERENCE_REFERENCE_H
 
-#include "emu/lanewise.h"
+#include "emu/reference/native.h"
 #include "isa/program.h"
 
 typedef struct lw_reference lw_reference;
 
-/* Calls "LIB.so:FUNCTION" once, on copies of what the parameters are bound to. `origin` is as
- * for lw_native_call. */
-lw_reference *lw_reference_run(const char *function, const char *origin, const lw_program *program,
+/* Calls the function once, on copies of what the parameters are bound to. */
+lw_reference *lw_reference_run(lw_native_function function, const lw_program *program,
                                const lw_binding *bindings, char **error);
 void lw_reference_free(lw_reference *reference);
 

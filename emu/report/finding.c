@@ -47,6 +47,17 @@ const char *lw_severity_name(lw_severity severity)
     return severity == LW_SEVERITY_ERROR ? "error" : "warning";
 }
 
+char *lw_thread_name(const lw_thread *thread, bool with_group)
+{
+    lw_text text = {0};
+    lw_text_printf(&text, "thread (%u,%u,%u), warp %u", thread->local[0], thread->local[1],
+                   thread->local[2], thread->warp);
+    if (with_group)
+        lw_text_printf(&text, " of group (%u,%u,%u)", thread->group[0], thread->group[1],
+                       thread->group[2]);
+    return lw_text_take(&text);
+}
+
 static lw_place copy_place(const lw_place *place)
 {
     lw_place copy = *place;

@@ -11,6 +11,9 @@ void lw_finding_release(lw_finding *copy);
 /* Whether the two are one bug, by the rule of lw_report_add. */
 bool lw_finding_same(const lw_finding *a, const lw_finding *b);
 
+/* "thread (31,0,0), warp 0 of group (0,0,0)", to free(). */
+char *lw_thread_name(const lw_thread *thread, bool with_group);
+
 const char *lw_severity_name(lw_severity severity);
 /* What the kind means, in one sentence. */
 const char *lw_finding_kind_summary(lw_finding_kind kind);

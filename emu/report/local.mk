@@ -8,7 +8,6 @@ libcore_la_SOURCES += \
 	emu/report/junit.c \
 	emu/report/report.c emu/report/report.h \
 	emu/report/sarif.c \
-	emu/report/save.c \
 	emu/report/sources.c emu/report/sources.h \
 	emu/report/suppress.c emu/report/suppress.h \
 	emu/report/text.c \

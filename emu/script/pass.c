@@ -104,8 +104,10 @@ static lw_outcome dispatch_beside_reference(lw_runner *runner, const lw_step *st
                                             const lw_script_pass *pass, const lw_bound *bound)
 {
     char *error = NULL;
-    lw_reference *reference = lw_reference_run(
-        step->path, runner->script->path, lw_kernel_program(pass->kernel), bound->bindings, &error);
+    lw_native_function function = {step->path, runner->script->path,
+                                   runner->options->reference_seconds};
+    lw_reference *reference =
+        lw_reference_run(function, lw_kernel_program(pass->kernel), bound->bindings, &error);
     if (!reference) {
         lw_runner_pass_on(runner, step->line, error);
         return LW_OUTCOME_FAILED;

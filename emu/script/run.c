@@ -53,8 +53,9 @@ static bool run_call(lw_runner *runner, const lw_step *step)
         arguments[i].name = lw_buffer_name(runner, given->buffer);
     }
     char *error = NULL;
-    bool called = ready && (lw_native_call(step->path, runner->script->path, arguments,
-                                           step->arguments.count, &error) ||
+    lw_native_function function = {step->path, runner->script->path,
+                                   runner->options->reference_seconds};
+    bool called = ready && (lw_native_call(function, arguments, step->arguments.count, &error) ||
                             lw_runner_pass_on(runner, step->line, error));
     for (uint32_t i = 0; i < step->arguments.count; i++)
         if (arguments[i].changed)

@@ -38,6 +38,7 @@ typedef struct lw_script_options {
     lw_outcome (*dispatch)(void *context, const lw_script_pass *pass, lw_report *report,
                            char **error);
     void *context;
+    uint64_t reference_seconds; /* after which a C function counts as hung; 0 for the default */
     bool only_watches; /* `dispatch` gives what lw_dispatch gives, so a replay can do without it */
     bool passes_only;  /* leaves out EXPECT, REFERENCE and SAVE */
 } lw_script_options;

@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-	emu/viewer/page.c \
+	emu/viewer/page.c emu/viewer/page.h \
 	emu/viewer/pictures.c emu/viewer/pictures.h \
 	emu/viewer/scene.c emu/viewer/scene.h \
 	emu/viewer/trace.c emu/viewer/trace.h \

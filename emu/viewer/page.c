@@ -1,8 +1,8 @@
-/* The HTML report: the files in page/, and the data that they draw. */
+#include "emu/viewer/page.h"
+
 #include "emu/base/embed.h"
 #include "emu/report/json.h"
 #include "emu/report/report.h"
-#include "emu/report/write.h"
 
 LW_EMBED(lw_page_html, "emu/viewer/page/page.html");
 LW_EMBED(lw_page_css, "emu/viewer/page/page.css");

@@ -8,13 +8,6 @@
 /* Dispatches with a new finding may fill twice as much of the page. */
 enum { MOST_SCENES = 6, MOST_SCENE_BYTES = 4 << 20 };
 
-lw_watch lw_watch_for(const lw_options *options, lw_report *counted, lw_report *shown)
-{
-    return (lw_watch){.counted = options->profile ? counted : NULL,
-                      .shown = lw_options_want_page(options) ? shown : NULL,
-                      .focus = options->focus};
-}
-
 static bool has_room(const lw_report *shown, bool has_finding)
 {
     size_t count = 0, bytes = 0, share = has_finding ? 2 : 1;
@@ -23,19 +16,19 @@ static bool has_room(const lw_report *shown, bool has_finding)
     return count < share * MOST_SCENES && bytes < share * MOST_SCENE_BYTES;
 }
 
-static bool has_focus(const lw_watch *watch, const lw_launch *launch)
+static bool holds_focus(const lw_watch *watch, const lw_launch *launch)
 {
     for (unsigned axis = 0; axis < 3; axis++)
-        if (watch->focus.size[axis] >= launch->groups[axis])
+        if (watch->focus[axis] >= launch->groups[axis])
             return false;
-    return watch->focus.axes;
+    return watch->has_focus;
 }
 
 static void choose_focus(const lw_watch *watch, const lw_launch *launch, lw_scene_request *request)
 {
-    if (has_focus(watch, launch)) {
+    if (holds_focus(watch, launch)) {
         for (unsigned axis = 0; axis < 3; axis++)
-            request->focus[axis] = (uint32_t)watch->focus.size[axis];
+            request->focus[axis] = (uint32_t)watch->focus[axis];
         return;
     }
     for (size_t i = 0; i < lw_report_finding_count(request->found); i++) {
@@ -93,11 +86,11 @@ static lw_outcome dispatch_twice(const lw_watch *watch, lw_rerun *rerun, const l
 lw_outcome lw_watch_dispatch(lw_watch *watch, lw_kernel *kernel, const lw_launch *launch,
                              const lw_run_options *options, lw_report *report, char **error)
 {
-    const uint64_t *focus = watch->focus.size;
+    const uint64_t *focus = watch->focus;
     watch->dispatches++;
     if (!watch->counted && !(watch->shown && has_room(watch->shown, true)))
         return lw_dispatch(kernel, launch, options, report, error);
-    if (watch->focus.axes && !watch->script && !has_focus(watch, launch)) {
+    if (watch->has_focus && !watch->script && !holds_focus(watch, launch)) {
         lw_fail(error,
                 "--focus %" PRIu64 ",%" PRIu64 ",%" PRIu64
                 " is outside the dispatch of %u,%u,%u groups, which count from 0",
@@ -111,18 +104,4 @@ lw_outcome lw_watch_dispatch(lw_watch *watch, lw_kernel *kernel, const lw_launch
                              : LW_OUTCOME_FAILED;
     lw_rerun_free(&rerun);
     return outcome;
-}
-
-static lw_outcome dispatch_pass(void *watch, const lw_script_pass *pass, lw_report *report,
-                                char **error)
-{
-    return lw_watch_dispatch(watch, pass->kernel, pass->launch, pass->options, report, error);
-}
-
-void lw_watch_script(lw_watch *watch, const char *path, lw_script_options *options)
-{
-    watch->script = path;
-    options->dispatch = dispatch_pass;
-    options->context = watch;
-    options->only_watches = true;
 }

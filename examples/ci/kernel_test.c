@@ -4,10 +4,11 @@
  *     ./kernel_test */
 #include <criterion/criterion.h>
 #include <lanewise.h>
+#include <stdlib.h>
 
 enum { GROUPS = 4, GROUP_SIZE = 64, COUNT = GROUPS * GROUP_SIZE };
 
-/* Each finding fails the test. */
+/* A finding fails the test. */
 static void reverse(uint32_t values[COUNT], uint32_t warp_size)
 {
     char *error = NULL;
@@ -23,11 +24,10 @@ static void reverse(uint32_t values[COUNT], uint32_t warp_size)
     lw_report *report = lw_report_create();
     lw_outcome outcome = lw_dispatch(kernel, &launch, &options, report, &error);
     cr_assert_neq(outcome, LW_OUTCOME_FAILED, "%s", error);
-    for (size_t i = 0; i < lw_report_finding_count(report); i++) {
-        const lw_place *place = &lw_report_finding(report, i)->place;
-        cr_expect_fail("line %u: %s", place->line, place->message);
-    }
+    char *findings = lw_report_to_text(report);
+    cr_expect_eq(lw_report_finding_count(report), 0, "%s", findings);
 
+    free(findings);
     lw_report_free(report);
     lw_memory_free(binding.memory);
     lw_kernel_free(kernel);

@@ -1,6 +1,6 @@
 /* Finds the name that a misspelt one was meant to be. */
-#ifndef LW_EMU_CLI_SPELLING_H
-#define LW_EMU_CLI_SPELLING_H
+#ifndef LW_EMU_BASE_SPELLING_H
+#define LW_EMU_BASE_SPELLING_H
 
 #include "isa/base.h"
 

@@ -1,6 +1,6 @@
 /* Every option, and how its value is read. */
-#include "emu/cli/options.h"
 #include "emu/device/profile.h"
+#include "emu/options/options.h"
 #include "emu/report/report.h"
 
 #include <ctype.h>
@@ -31,9 +31,15 @@ static bool parse_assignment(const char *value, void *field, char **error)
     return equals && equals != value && equals[1] && parse_word(value, field, error);
 }
 
+static bool parse_output(const char *value, void *field, char **error)
+{
+    return (strchr(value, '=') ? parse_assignment : parse_word)(value, field, error);
+}
+
 bool lw_option_repeats(const lw_option *option)
 {
-    return option->parse == parse_word || option->parse == parse_assignment;
+    return option->parse == parse_word || option->parse == parse_assignment ||
+           option->parse == parse_output;
 }
 
 /* What follows the digits, or NULL. */
@@ -193,12 +199,14 @@ const lw_option lw_option_table[] = {
      "the threads of a group, if the kernel does not say"},
     {"--arg", "NAME=VALUE", LW_OPTIONS_ARG, parse_assignment, AT(arguments),
      "give an argument its value"},
-    {"--out", "NAME[=FILE]", LW_OPTIONS_OUT, parse_word, AT(outputs),
+    {"--out", "NAME[=FILE]", LW_OPTIONS_OUT, parse_output, AT(outputs),
      "write a buffer or texture to a file, or print it"},
     {"--expect", "NAME=FILE", LW_OPTIONS_EXPECT, parse_assignment, AT(expectations),
      "compare a buffer or texture with a file or VALUE"},
     {"--reference", "LIB.so:FUNCTION", LW_OPTIONS_EXPECT, parse_text, AT(reference),
      "compare the outputs with those of a C function"},
+    {"--reference-timeout", "N", LW_OPTIONS_REFERENCE, parse_positive, AT(reference_seconds),
+     "seconds after which a C function counts as hung (default: 60)"},
     {"--ulps", "N", LW_OPTIONS_ULPS, parse_whole, AT(ulps),
      "let floats differ by N units in the last place"},
     {"--gpu", "PART", LW_OPTIONS_CROSSCHECK, parse_text, AT(gpu),
@@ -251,7 +259,7 @@ const lw_option lw_option_table[] = {
      "write a report: .json, .sarif, .xml (JUnit), .html or .txt"},
     {"--focus", "X[,Y[,Z]]", LW_OPTIONS_FOCUS, parse_group, AT(focus),
      "the group that an .html report follows (default: the first finding's)"},
-    {"--capture", "DIR", LW_OPTIONS_EXEC, parse_text, AT(capture),
+    {"--capture", "FOLDER", LW_OPTIONS_EXEC, parse_text, AT(capture),
      "save each dispatch with a new finding there, as a script"},
     {"--help", NULL, UINT32_MAX, parse_flag, AT(help),
      "show this help"},

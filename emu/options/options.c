@@ -1,14 +1,6 @@
-#include "emu/cli/options.h"
+#include "emu/options/options.h"
 
-#include "emu/base/file.h"
-#include "emu/cli/spelling.h"
-#include "emu/report/counters.h"
-#include "emu/report/report.h"
-#include "emu/report/write.h"
-
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "emu/base/spelling.h"
 
 void lw_words_add(lw_words *words, const char *word)
 {
@@ -36,19 +28,25 @@ static const lw_option *find_option(const char *word, uint32_t sets, const char 
     return NULL;
 }
 
+static bool is_long_option(const char *word, uint32_t sets)
+{
+    const char *joined = NULL;
+    return strncmp(word, "--", 2) == 0 && find_option(word, sets, &joined);
+}
+
 static bool refuse_option(const char *word, uint32_t sets, char **error)
 {
     const char *joined = NULL;
     const lw_option *elsewhere = find_option(word, UINT32_MAX, &joined);
     if (elsewhere)
-        return lw_fail(error, "this command does not take %s", word);
+        return lw_fail(error, "this command does not take %s; --help lists what it takes", word);
     char *name = lw_format("%.*s", (int)strcspn(word, "="), word);
     lw_spelling spelling = {.typed = name};
     for (const lw_option *option = lw_option_table; option->name; option++)
         if (option->sets & sets)
             lw_spelling_consider(&spelling, option->name);
     char *hint = lw_spelling_hint(&spelling);
-    lw_fail(error, "unknown option %s%s", name, hint);
+    lw_fail(error, "unknown option %s%s", name, *hint ? hint : "; --help lists them");
     free(hint);
     free(name);
     return false;
@@ -85,7 +83,7 @@ bool lw_options_parse(lw_options *options, uint32_t sets, size_t count, char *co
             return refuse_option(word, sets, error);
         if (value && !option->value)
             return lw_fail(error, "%s takes no value", option->name);
-        if (!value && option->value && i + 1 == count)
+        if (!value && option->value && (i + 1 == count || is_long_option(words[i + 1], sets)))
             return lw_fail(error, "%s needs a value: %s", option->name, option->value);
         lw_words_add(&options->given, word);
         if (!value && option->value)
@@ -115,42 +113,4 @@ lw_compile_options lw_options_for_compiling(const lw_options *options)
     return (lw_compile_options){.defines = options->defines.at,
                                 .include_dirs = options->include_dirs.at,
                                 .opencl_flags = options->opencl_flags.at};
-}
-
-bool lw_options_want_page(const lw_options *options)
-{
-    LW_EACH(path, options->reports)
-        if (lw_has_ending(*path, ".html"))
-            return true;
-    return false;
-}
-
-lw_report *lw_options_create_report(const lw_options *options, char **error)
-{
-    lw_report *report = lw_report_create();
-    bool valid = !options->focus.axes || lw_options_want_page(options) ||
-                 lw_fail(error, "--focus needs --report FILE.html");
-    if (options->profile)
-        lw_report_add_counters(report, &(lw_counters){0});
-    LW_EACH(path, options->reports)
-        valid = valid && lw_check_report_path(*path, error) && lw_check_writable(*path, error);
-    LW_EACH(path, options->suppressions)
-        valid = valid && lw_report_suppress(report, *path, error);
-    if (valid)
-        return report;
-    lw_report_free(report);
-    return NULL;
-}
-
-bool lw_check_writable(const char *path, char **error)
-{
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
-        return lw_fail(error, "cannot write '%s': it is a folder", path);
-    char *folder = lw_path_beside(path, ".");
-    bool writable = access(exists ? path : folder, W_OK) == 0 ||
-                    lw_fail(error, "cannot write '%s': %s", path, strerror(errno));
-    free(folder);
-    return writable;
 }

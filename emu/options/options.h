@@ -1,7 +1,7 @@
 /* The words of a command line, as values. Nothing here prints or exits.
- * To add an option, add a field here and a row in option_table.c. */
-#ifndef LW_EMU_CLI_OPTIONS_H
-#define LW_EMU_CLI_OPTIONS_H
+ * To add an option, add a field here and a row in table.c. */
+#ifndef LW_EMU_OPTIONS_OPTIONS_H
+#define LW_EMU_OPTIONS_OPTIONS_H
 
 #include "emu/lanewise.h"
 #include "isa/base.h"
@@ -23,9 +23,9 @@ typedef enum lw_option_set {
     LW_OPTIONS_EXEC = 1 << 12, /* also: the first operand ends the options */
     LW_OPTIONS_CROSSCHECK = 1 << 13,
     LW_OPTIONS_EXPLORE = 1 << 14,
-    LW_OPTIONS_DEBUG = 1 << 15,
-    LW_OPTIONS_PROFILE = 1 << 20, /* --profile */
-    LW_OPTIONS_FOCUS = 1 << 21,   /* --focus */
+    LW_OPTIONS_PROFILE = 1 << 15,   /* --profile */
+    LW_OPTIONS_FOCUS = 1 << 16,     /* --focus */
+    LW_OPTIONS_REFERENCE = 1 << 17, /* --reference-timeout */
     /* What running on the emulator takes, and what a job takes on top of that. */
     LW_OPTIONS_RUNNING = LW_OPTIONS_DEVICE | LW_OPTIONS_MACHINE | LW_OPTIONS_REPORT,
     LW_OPTIONS_JOB = LW_OPTIONS_ENTRY | LW_OPTIONS_SOURCE | LW_OPTIONS_LAUNCH | LW_OPTIONS_ARG |
@@ -48,13 +48,12 @@ typedef struct lw_shard {
 typedef struct lw_options {
     lw_words operands; /* with all that follows "--" */
     lw_words given;    /* the options themselves, for passing on */
-    const char *capture;
     bool help;
     const char *entry, *output, *device, *reference;
     lw_words defines, include_dirs, opencl_flags;
     lw_extent groups, threads, group_size;
     lw_words arguments, outputs, expectations;
-    uint64_t ulps;
+    uint64_t ulps, reference_seconds;
     lw_run_options run; /* without a device */
     lw_shard shard;
     uint32_t widths; /* each is its own bit */
@@ -63,7 +62,7 @@ typedef struct lw_options {
     lw_words suppressions, reports;
     bool profile;
     lw_extent focus;
-    const char *gpu, *record, *against, *source;
+    const char *capture, *gpu, *record, *against, *source;
     bool if_available, force, hashes;
     lw_words difference_images;
 } lw_options;
@@ -92,12 +91,5 @@ void lw_words_add(lw_words *words, const char *word);
 
 /* Borrows from `options`. */
 lw_compile_options lw_options_for_compiling(const lw_options *options);
-/* Whether a --report is HTML. */
-bool lw_options_want_page(const lw_options *options);
-/* An empty report with the rules of --suppress. */
-lw_report *lw_options_create_report(const lw_options *options, char **error);
-
-/* Finds, before a long run, the usual reasons why a file cannot be written. */
-bool lw_check_writable(const char *path, char **error);
 
 #endif

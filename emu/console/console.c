@@ -1,24 +1,52 @@
-/* What the commands show: messages, findings, a kernel's printf and a progress bar. */
+#include "emu/console/console.h"
+
 #include "emu/base/clock.h"
-#include "emu/cli/command.h"
 #include "emu/report/escape.h"
 #include "emu/report/write.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 24 };
 static const double first_draw_seconds = 1, redraw_seconds = 0.1;
+
+/* Why standard output first failed. The stream itself only remembers that it did. */
+static int output_errno;
+
+static void note_failure(bool failed)
+{
+    if (failed && !output_errno)
+        output_errno = errno;
+}
+
+void lw_cli_write(const void *bytes, size_t size)
+{
+    note_failure(fwrite(bytes, 1, size, stdout) != size);
+}
+
+bool lw_cli_flush(char **error)
+{
+    note_failure(fflush(stdout) != 0);
+    return !ferror(stdout) || lw_fail(error, "cannot write to standard output: %s",
+                                      strerror(output_errno ? output_errno : EIO));
+}
+
+static void put_error(const char *text)
+{
+    lw_cli_flush(NULL);
+    (void)fputs(text, stderr);
+}
 
 static void put_escaped(FILE *stream, const char *text)
 {
     lw_text escaped = {0};
     lw_escape(&escaped, text, LW_ESCAPE_LINES);
     if (stream == stderr)
-        (void)fflush(stdout);
-    (void)fputs(escaped.bytes, stream);
+        put_error(escaped.bytes);
+    else
+        lw_cli_write(escaped.bytes, escaped.length);
     free(escaped.bytes);
 }
 
@@ -45,24 +73,13 @@ void lw_cli_note(const char *format, ...)
     va_end(arguments);
 }
 
-/* A compiler's own messages stay in their file:line: form. */
-int lw_cli_fail(char *error)
-{
-    const char *text = error && *error ? error : "it failed for no known reason";
-    lw_cli_note("%s%s%s", strstr(text, "error: ") ? "" : "lanewise: error: ", text,
-                text[strlen(text) - 1] == '\n' ? "" : "\n");
-    free(error);
-    return LW_EXIT_NOT_TRIED;
-}
-
 void lw_cli_print_findings(const lw_report *report, bool name_dispatch)
 {
     lw_text text = {0};
     lw_report_text(&text, report,
                    &(lw_write_options){.colour = lw_wants_colour(STDERR_FILENO),
                                        .name_dispatch = name_dispatch});
-    (void)fflush(stdout);
-    (void)fputs(text.bytes, stderr);
+    put_error(text.bytes);
     free(text.bytes);
 }
 
@@ -83,7 +100,7 @@ static void print_output(void *context, const char *text, size_t length)
 {
     lw_console_clear(context);
     if (!isatty(STDOUT_FILENO)) {
-        (void)fwrite(text, 1, length, stdout);
+        lw_cli_write(text, length);
         return;
     }
     lw_text copy = {0};
@@ -104,7 +121,7 @@ static bool draw_progress(void *context, uint64_t done, uint64_t total)
     char bar[BAR_WIDTH + 1] = {0};
     memset(bar, ' ', BAR_WIDTH);
     memset(bar, '#', (size_t)(share * BAR_WIDTH));
-    (void)fflush(stdout);
+    lw_cli_flush(NULL);
     (void)fprintf(stderr, "\r[%s] %3d%%  %" PRIu64 " of %" PRIu64 " groups, %.0f s\033[K", bar,
                   (int)(share * 100), done, total, now - console->started);
     console->drawn = now;

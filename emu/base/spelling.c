@@ -1,4 +1,4 @@
-#include "emu/cli/spelling.h"
+#include "emu/base/spelling.h"
 
 #include <ctype.h>
 
