@@ -4,6 +4,7 @@ FUZZ_LIBS = tests/fuzz/libfuzz.la libcore.la $(LIBFUZZER)
 EXTRA_DIST += tests/fuzz/run tests/fuzz/compile-kernels tests/fuzz/unguided.txt
 
 FUZZERS += tests/fuzz/lwa
+tests_fuzz_lwa_SOURCES = tests/fuzz/lwa.c tests/fuzz/lwa_mutator.c
 tests_fuzz_lwa_LDADD = $(FUZZ_LIBS)
 EXTRA_DIST += tests/fuzz/lwa.seeds
 
