@@ -64,6 +64,7 @@ include tests/frontend/local.mk
 include isa/local.mk
 include isa/opt/local.mk
 include emu/api/local.mk
+include emu/kernel/local.mk
 include emu/checks/local.mk
 include emu/machine/local.mk
 include isa/text/local.mk

@@ -43,6 +43,11 @@ typedef struct lw_op_info {
 } lw_op_info;
 extern const lw_op_info lw_ops[LW_OP_COUNT];
 
+static inline bool lw_ends_block(unsigned op)
+{
+    return op != LW_OP_LABEL && lw_ops[op].trait == LW_TRAIT_CONTROL;
+}
+
 /* The width that a result or source letter stands for; 0 if it allows several. */
 unsigned lw_letter_bits(char letter, unsigned instruction_bits);
 

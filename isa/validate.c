@@ -1,8 +1,8 @@
 /* Each check returns the reason for refusing its subject, or NULL. */
 #include "isa/validate.h"
 
-#include "isa/text/syntax.h"
-#include "isa/text/text.h"
+#include "isa/arith.h"
+#include "isa/names.h"
 
 /* Structs that share members could otherwise describe a tree too large to walk. */
 enum { MAX_TYPE_NODES = 1 << 20 };
@@ -19,14 +19,9 @@ typedef struct validator {
     uint64_t initial_bytes;
 } validator;
 
-static bool is_power_of_two(uint64_t number)
-{
-    return number && !(number & (number - 1));
-}
-
 static bool is_one_of(uint64_t bits, unsigned widths)
 {
-    return is_power_of_two(bits) && (bits & widths);
+    return lw_is_power_of_two(bits) && (bits & widths);
 }
 
 static bool is_optional_index(uint32_t index, uint32_t count)
@@ -183,7 +178,7 @@ static bool space_suits_role(const lw_variable *variable)
 static const char *check_storage(validator *v, const lw_variable *variable)
 {
     uint64_t size = lw_variable_size(v->program, variable);
-    if (!is_power_of_two(variable->alignment))
+    if (!lw_is_power_of_two(variable->alignment))
         return "the alignment is not a power of two";
     if (variable->initial)
         v->initial_bytes += size;
@@ -344,7 +339,7 @@ static const char *check_meaning(const lw_program *program, const lw_instr *inst
         return check_conversion(program, instr);
     case LW_OP_LOAD:
     case LW_OP_STORE:
-        return is_power_of_two(attributes[1]) ? NULL : "the alignment is not a power of two";
+        return lw_is_power_of_two(attributes[1]) ? NULL : "the alignment is not a power of two";
     case LW_OP_ATOMIC:
         return check_combine(instr, attributes[1]);
     case LW_OP_UNSET:
@@ -453,54 +448,4 @@ lw_flaw lw_find_flaw(const lw_program *program)
     free(v.label_at);
     free(v.texel_written);
     return flaw;
-}
-
-/* ---- The message ---- */
-
-static void print_source_line(lw_text *out, const lw_program *program, uint32_t index)
-{
-    if (index >= program->locations.count)
-        return;
-    const lw_location *location = &program->locations.at[index];
-    if (location->file < program->files.count && program->files.at[location->file].name)
-        lw_text_printf(out, "%s:%u: ", program->files.at[location->file].name, location->line);
-}
-
-static void print_flaw(lw_text *out, const lw_program *program, lw_flaw flaw)
-{
-    static const char *const subjects[LW_FLAW_TABLE_COUNT] = {
-        "kernel", "location", "type", "variable", "specialisation constant", "instruction"};
-    const lw_instr *instr = NULL;
-    const lw_variable *variable = NULL;
-    uint32_t location = program->location;
-    if (flaw.table == LW_FLAW_IN_INSTRUCTION) {
-        instr = &program->code.at[flaw.index];
-        location = instr->location;
-    } else if (flaw.table == LW_FLAW_IN_VARIABLE) {
-        variable = &program->variables.at[flaw.index];
-        location = variable->location;
-    }
-    print_source_line(out, program, location);
-    lw_text_printf(out, "invalid %s", subjects[flaw.table]);
-    if (flaw.table != LW_FLAW_IN_KERNEL)
-        lw_text_printf(out, " %u", flaw.index);
-    if (variable && variable->name)
-        lw_text_printf(out, " '%s'", variable->name);
-    lw_text_printf(out, ": %s", flaw.reason);
-    if (instr) {
-        lw_text_printf(out, "\n    ");
-        lw_print_instr(out, program, instr);
-    }
-}
-
-bool lw_validate(const lw_program *program, char **error)
-{
-    lw_flaw flaw = lw_find_flaw(program);
-    if (!flaw.reason)
-        return true;
-    lw_text message = {0};
-    print_flaw(&message, program, flaw);
-    lw_fail(error, "%s", message.bytes);
-    free(message.bytes);
-    return false;
 }

@@ -13,9 +13,6 @@ enum {
 };
 #define LW_VALID_TYPE_BYTES (1ULL << 40) /* well within a pointer's offset */
 
-/* The message shows the offending instruction or declaration, with its source line. */
-bool lw_validate(const lw_program *program, char **error);
-
 /* The entry of a program's tables that is at fault. */
 typedef struct lw_flaw {
     enum {
@@ -31,7 +28,7 @@ typedef struct lw_flaw {
     const char *reason; /* static */
 } lw_flaw;
 
-/* As lw_validate, for a caller that words the message itself. The reason is NULL if all is well. */
+/* The reason is NULL if all is well. lw_validate words a message. */
 lw_flaw lw_find_flaw(const lw_program *program);
 
 #endif

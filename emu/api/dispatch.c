@@ -1,9 +1,9 @@
 /* Turns a launch and its options into a run of the machine. */
 #include "emu/api/dispatch.h"
 
-#include "emu/api/bind.h"
 #include "emu/checks/checked_run.h"
 #include "emu/device/profile.h"
+#include "emu/kernel/bind.h"
 #include "emu/report/report.h"
 
 #include <sched.h>

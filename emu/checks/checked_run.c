@@ -2,8 +2,8 @@
  * and the dispatch runs again, with whatever it takes to say what is wrong. */
 #include "emu/checks/checked_run.h"
 
-#include "emu/api/memory.h"
 #include "emu/checks/journal.h"
+#include "emu/kernel/memory.h"
 
 enum { MOST_SUSPECTS = 8 };
 #define OBSERVED_KINDS (LW_CHECK(LW_FINDING_HANG) - 1)

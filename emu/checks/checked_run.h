@@ -2,7 +2,7 @@
 #ifndef LW_EMU_CHECKS_CHECKED_RUN_H
 #define LW_EMU_CHECKS_CHECKED_RUN_H
 
-#include "emu/api/bind.h"
+#include "emu/kernel/bind.h"
 #include "emu/machine/observer.h"
 
 typedef struct lw_checked_run {

@@ -1,6 +1,6 @@
 #include "emu/checks/journal.h"
 
-#include "emu/api/memory.h"
+#include "emu/kernel/memory.h"
 
 #include <pthread.h>
 #include <sched.h>

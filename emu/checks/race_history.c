@@ -1,7 +1,7 @@
 /* The exact half of the race check. It runs groups in order on one thread, and keeps for each word
  * the accesses that a later one could still race with. */
-#include "emu/api/memory.h"
 #include "emu/checks/race_order.h"
+#include "emu/kernel/memory.h"
 
 enum {
     MOST_ENTRIES = 1 << 28,

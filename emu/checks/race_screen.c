@@ -2,8 +2,8 @@
  * bytes between barriers, and no two groups at all, unless both read or both are atomic. Anything
  * else goes to race_history.c, which knows the finer rules and who did what. So this half must
  * miss nothing, but may suspect too much. */
-#include "emu/api/memory.h"
 #include "emu/checks/checks.h"
+#include "emu/kernel/memory.h"
 
 /* A cell stands for a granule of memory: the kinds of access since the last barrier, above the
  * one thread that made them, or MANY. */

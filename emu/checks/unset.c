@@ -3,8 +3,8 @@
  *
  * Most kernels never read unset memory, so a first pass only keeps track of which bytes are set,
  * and gives up for a plan that tracks memory if one is read. */
-#include "emu/api/memory.h"
 #include "emu/checks/checks.h"
+#include "emu/kernel/memory.h"
 
 /* Beside the plan's origins: this bit, and the step that read memory which was never written. */
 #define READ_BY_STEP 0x80000000U

@@ -1,11 +1,11 @@
 /* Compiles a job's kernel and sizes its dispatch. */
 #include "emu/cli/job.h"
 
-#include "emu/api/kernel.h"
 #include "emu/cli/arguments.h"
 #include "emu/cli/destinations.h"
 #include "emu/data/files.h"
 #include "emu/device/profile.h"
+#include "emu/kernel/kernel.h"
 #include "emu/script/script.h"
 
 enum { MOST_SIZE_CONSTANTS_TRIED = 64 };

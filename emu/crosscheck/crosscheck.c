@@ -1,10 +1,10 @@
 #include "emu/crosscheck/crosscheck.h"
 
-#include "emu/api/kernel.h"
 #include "emu/base/file.h"
 #include "emu/crosscheck/source.h"
 #include "emu/crosscheck/verdict.h"
 #include "emu/frontend/module.h"
+#include "emu/kernel/kernel.h"
 #include "emu/report/report.h"
 
 #include <spirv/unified1/spirv.h>

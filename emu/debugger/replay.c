@@ -1,8 +1,8 @@
 #include "emu/debugger/replay.h"
 
 #include "emu/api/dispatch.h"
-#include "emu/api/prepared.h"
 #include "emu/console/console.h"
+#include "emu/kernel/prepared.h"
 
 #include <errno.h>
 

@@ -1,8 +1,8 @@
 #include "emu/opencl/capture.h"
 
-#include "emu/api/memory.h"
 #include "emu/base/file.h"
 #include "emu/frontend/module.h"
+#include "emu/kernel/memory.h"
 #include "emu/opencl/program.h"
 #include "emu/opencl/session.h"
 #include "emu/opencl/words.h"

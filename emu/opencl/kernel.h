@@ -2,7 +2,7 @@
 #ifndef LW_EMU_OPENCL_KERNEL_H
 #define LW_EMU_OPENCL_KERNEL_H
 
-#include "emu/api/kernel.h"
+#include "emu/kernel/kernel.h"
 #include "emu/opencl/object.h"
 
 typedef struct lw_cl_argument {

@@ -1,6 +1,6 @@
 #include "emu/opencl/statics.h"
 
-#include "emu/api/prepared.h"
+#include "emu/kernel/prepared.h"
 
 static bool holds_pointer(const lw_program *code, uint32_t wanted)
 {

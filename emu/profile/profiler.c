@@ -2,7 +2,7 @@
 #include "emu/profile/profiler.h"
 
 #include "emu/api/dispatch.h"
-#include "emu/api/kernel.h"
+#include "emu/kernel/kernel.h"
 #include "emu/profile/instructions.h"
 #include "emu/report/report.h"
 

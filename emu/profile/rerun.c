@@ -1,6 +1,6 @@
 /* Sets a dispatch up to run a second time. */
-#include "emu/api/kernel.h"
-#include "emu/api/prepared.h"
+#include "emu/kernel/kernel.h"
+#include "emu/kernel/prepared.h"
 #include "emu/profile/profiler.h"
 
 /* Enough to show the start of a hang, without waiting for all of it again. */

@@ -1,5 +1,5 @@
 /* One RUN: its launch, its reference, and the findings that it is expected to give. */
-#include "emu/api/kernel.h"
+#include "emu/kernel/kernel.h"
 #include "emu/reference/reference.h"
 #include "emu/report/report.h"
 #include "emu/script/runner.h"

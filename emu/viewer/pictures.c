@@ -1,7 +1,7 @@
 #include "emu/viewer/pictures.h"
 
-#include "emu/api/kernel.h"
 #include "emu/data/files.h"
+#include "emu/kernel/kernel.h"
 #include "emu/report/json.h"
 #include "emu/texture/texture.h"
 #include "isa/arith.h"

@@ -1,6 +1,6 @@
 #include "emu/viewer/scene.h"
 
-#include "emu/api/kernel.h"
+#include "emu/kernel/kernel.h"
 #include "emu/report/json.h"
 #include "emu/report/report.h"
 #include "emu/report/write.h"

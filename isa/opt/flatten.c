@@ -1,5 +1,4 @@
-/* Replaces a branch round a few pure nodes by selects, which cost less than parting and rejoining.
- */
+/* Replaces a branch round a few pure nodes by selects, which are cheaper than diverging. */
 #include "isa/eval.h"
 #include "isa/opt/graph.h"
 
@@ -34,13 +33,11 @@ static void select_inputs(lw_graph *graph, uint32_t from, uint32_t join, lw_node
                       .sources = {branch->sources[0]}};
     uint32_t kept = 0;
     LW_EACH(input, phi->inputs) {
+        uint32_t side = input->block == from ? join : input->block;
         if (input->block < from || input->block >= join)
             phi->inputs.at[kept++] = *input;
         else
-            select
-                .sources[block->successors[0] == (input->block == from ? join : input->block) ? 1
-                                                                                              : 2] =
-                input->value;
+            select.sources[side == block->successors[0] ? 1 : 2] = input->value;
     }
     lw_value added = lw_add_node(graph, select);
     lw_insert_before_end(graph, from, added);

@@ -16,11 +16,6 @@ typedef struct importer {
     imported *registers;
 } importer;
 
-static bool ends_block(const lw_instr *instr)
-{
-    return instr->op != LW_OP_LABEL && lw_ops[instr->op].trait == LW_TRAIT_CONTROL;
-}
-
 static void create_blocks(lw_graph *graph)
 {
     const lw_program *program = graph->program;
@@ -39,7 +34,7 @@ static void create_blocks(lw_graph *graph)
         }
     lw_block *block = &graph->blocks.at[2];
     LW_EACH(instr, program->code) {
-        if (!ends_block(instr))
+        if (!lw_ends_block(instr->op))
             continue;
         block->successor_count = (uint32_t)strlen(lw_ops[instr->op].attributes);
         for (unsigned s = 0; s < block->successor_count; s++)
@@ -85,7 +80,7 @@ static void each_instr(importer *in, void (*visit)(importer *, uint32_t block, u
             continue;
         do
             visit(in, *block, at);
-        while (!ends_block(&in->program->code.at[at++]));
+        while (!lw_ends_block(in->program->code.at[at++].op));
     }
 }
 
@@ -143,7 +138,7 @@ static void import_instr(importer *in, uint32_t block, uint32_t at)
         node.width = lw_stored_width(lw_letter_bits(info->result, instr->bits));
     for (unsigned i = 0; i < info->source_count; i++)
         node.sources[i] = read_register(in, instr->sources[i]);
-    if (!ends_block(instr))
+    if (!lw_ends_block(instr->op))
         memcpy(node.attributes, instr->attributes, strlen(info->attributes) * sizeof(uint32_t));
     if (instr->op >= LW_OP_ZEXT && instr->op <= LW_OP_FTOF)
         node.attributes[1] = in->program->values.at[instr->sources[0]].bits;

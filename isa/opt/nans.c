@@ -1,5 +1,4 @@
-/* A NaN need only get the device's bits where they can be seen, not inside a chain of arithmetic.
- */
+/* A NaN needs the device's bits only where they can be seen, not inside a chain of arithmetic. */
 #include "isa/opt/graph.h"
 
 static bool is_arithmetic(const lw_node *node)

@@ -1,7 +1,7 @@
 libcore_la_SOURCES += \
-	isa/validate.c isa/validate.h \
 	isa/text/assemble.c isa/text/assembler.h \
 	isa/text/disassemble.c \
+	isa/text/flaw.c \
 	isa/text/parse_directive.c \
 	isa/text/parse_instr.c \
 	isa/text/print_instr.c \

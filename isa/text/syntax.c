@@ -1,43 +1,5 @@
 #include "isa/text/syntax.h"
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__})
-#define NAMES(what, ...) \
-    { \
-        what, WORDS(__VA_ARGS__), LW_COUNT(WORDS(__VA_ARGS__)) \
-    }
-
-const lw_names lw_dialect_names = NAMES("dialect", "other", "opencl", "hlsl", "glsl");
-const lw_names lw_role_names =
-    NAMES("role", "private", "shared", "table", "static", "buffer", "uniform", "push", "value",
-          "local", "texture", "sampler", "counter");
-const lw_names lw_variable_flag_names = NAMES(
-    "flag", "read_only", "write_only", "unused", "temporary", "volatile", "restrict", "append",
-    "consume", "raw", "combined", "arrayed", "multisampled", "texel_buffer", "storage", "const");
-const lw_names lw_instr_flag_names = NAMES("flag", "contract", "volatile", "copy");
-
-static const lw_names spaces =
-    NAMES("space", "generic", "private", "shared", "global", "constant", "texture");
-static const lw_names combines =
-    NAMES("combine", "iadd", "imul", "umin", "umax", "smin", "smax", "and", "or", "xor", "fadd",
-          "fmul", "fmin", "fmax", "exchange", "cmpxchg", "load", "store");
-static const lw_names ids =
-    NAMES("id", "global", "local", "group", "group_size", "group_count", "global_offset",
-          "dimensions", "local_index", "lane", "warp", "warp_size", "warp_count");
-static const lw_names orderings =
-    NAMES("ordering", "acquire", "release", "shared", "global", "texture");
-static const lw_names roundings = NAMES("rounding", "even", "zero", "up", "down");
-static const lw_names scopes = NAMES("scope", "thread", "warp", "group", "device");
-static const lw_names queries = NAMES("query", "width", "height", "depth", "levels", "samples",
-                                      "sampler", "channel_order", "channel_type");
-
-const lw_names *lw_attribute_names(char letter)
-{
-    static const lw_names *const by_letter[UINT8_MAX + 1] = {
-        ['a'] = &spaces,    ['c'] = &combines, ['i'] = &ids,    ['m'] = &orderings,
-        ['r'] = &roundings, ['s'] = &scopes,   ['y'] = &queries};
-    return by_letter[(uint8_t)letter];
-}
-
 const lw_scalar_name lw_scalar_names[LW_SCALAR_NAME_COUNT] = {
     {"bool8", LW_TYPE_BOOL, 1},  {"bool16", LW_TYPE_BOOL, 2}, {"bool32", LW_TYPE_BOOL, 4},
     {"bool64", LW_TYPE_BOOL, 8}, {"u8", LW_TYPE_UINT, 1},     {"u16", LW_TYPE_UINT, 2},
@@ -81,7 +43,7 @@ const lw_field lw_variable_fields[] = {
     FIELD(lw_variable, name, STRING),
     FIELD(lw_variable, block_name, STRING),
     FIELD(lw_variable, type_name, STRING),
-    NAMED_FIELD(lw_variable, space, ENUM, &spaces),
+    NAMED_FIELD(lw_variable, space, ENUM, &lw_space_names),
     NAMED_FIELD(lw_variable, flags, FLAGS, &lw_variable_flag_names),
     FIELD(lw_variable, alignment, U32),
     FIELD(lw_variable, set, U32),

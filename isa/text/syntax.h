@@ -2,20 +2,10 @@
 #ifndef LW_ISA_TEXT_SYNTAX_H
 #define LW_ISA_TEXT_SYNTAX_H
 
+#include "isa/names.h"
 #include "isa/program.h"
 
 enum { LW_ASSEMBLY_VERSION = 1 };
-
-/* The names of an enumeration's values, or of a set's bits from the lowest. */
-typedef struct lw_names {
-    const char *what;
-    const char *const *at;
-    uint32_t count;
-} lw_names;
-extern const lw_names lw_dialect_names, lw_role_names, lw_variable_flag_names, lw_instr_flag_names;
-
-/* For an attribute letter of opcodes.def; NULL for labels, variables and numbers. */
-const lw_names *lw_attribute_names(char letter);
 
 typedef struct lw_scalar_name {
     const char *name;
@@ -49,11 +39,6 @@ extern const lw_field lw_kernel_fields[], lw_type_fields[], lw_member_fields[],
 uint32_t lw_usual_alignment(const lw_program *program, uint32_t type);
 lw_variable lw_usual_variable(const lw_program *program, lw_role role, uint32_t type);
 lw_location lw_usual_location(void);
-
-static inline bool lw_ends_block(unsigned op)
-{
-    return op != LW_OP_LABEL && lw_ops[op].trait == LW_TRAIT_CONTROL;
-}
 
 /* Whether a decimal constant in that source is a float. */
 bool lw_source_is_float(const lw_instr *instr, unsigned source);

@@ -12,6 +12,9 @@ char *lw_disassemble(const lw_program *program);
  * locations, in findings. */
 lw_program *lw_assemble(const char *name, const char *text, size_t length, char **error);
 
+/* The message shows the offending instruction or declaration, with its source line. */
+bool lw_validate(const lw_program *program, char **error);
+
 /* Appends one instruction, without a newline. The instruction need not be valid. */
 void lw_print_instr(lw_text *out, const lw_program *program, const lw_instr *instr);
 

@@ -4,10 +4,10 @@
  *
  * Prints a line for each pass: its language, its pipeline, and each side's best time in seconds,
  * or "-" if lavapipe cannot run it. Fails unless the script's expectations hold. */
-#include "emu/api/kernel.h"
 #include "emu/base/clock.h"
 #include "emu/crosscheck/snapshot.h"
 #include "emu/frontend/module.h"
+#include "emu/kernel/kernel.h"
 #include "emu/script/script.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #ifndef LW_TESTS_FRONTEND_HELPERS_H
 #define LW_TESTS_FRONTEND_HELPERS_H
 
-#include "emu/api/kernel.h"
 #include "emu/frontend/module.h"
+#include "emu/kernel/kernel.h"
 #include "tests/support/support.h"
 
 /* Fails the test unless the file compiles. */

@@ -1,7 +1,7 @@
 /* Changed text is seldom a valid program, so most changes are made to the program itself. */
 #include "isa/builder.h"
+#include "isa/names.h"
 #include "isa/random.h"
-#include "isa/text/syntax.h"
 #include "isa/text/text.h"
 #include "isa/validate.h"
 #include "tests/fuzz/fuzz.h"

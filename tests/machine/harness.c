@@ -1,7 +1,7 @@
 #include "tests/machine/harness.h"
 
-#include "emu/api/prepared.h"
-#include "isa/validate.h"
+#include "emu/kernel/prepared.h"
+#include "isa/text/text.h"
 
 uint32_t add_array(lw_builder *builder, const char *name, lw_role role, lw_space space,
                    uint32_t words)

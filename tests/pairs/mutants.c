@@ -1,8 +1,8 @@
 /* Takes each barrier and fence out of each kernel in kernels/ in turn, and expects a race. */
 #include "tests/support/support.h"
 
-#include "emu/api/prepared.h"
 #include "emu/frontend/module.h"
+#include "emu/kernel/prepared.h"
 #include "emu/script/script.h"
 
 #include <dlfcn.h>

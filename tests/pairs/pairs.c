@@ -10,7 +10,7 @@
  * again, the host forbids writes to `locked`, and all else is zeros. Textures are 16x16. */
 #include "tests/support/support.h"
 
-#include "emu/api/kernel.h"
+#include "emu/kernel/kernel.h"
 #include "emu/report/report.h"
 #include "emu/report/write.h"
 

@@ -1,4 +1,4 @@
-#include "emu/api/kernel.h"
+#include "emu/kernel/kernel.h"
 #include "isa/builder.h"
 #include "isa/text/syntax.h"
 #include "tests/text/programs.h"

@@ -1,6 +1,6 @@
-#include "emu/api/bind.h"
+#include "emu/kernel/bind.h"
 
-#include "emu/api/memory.h"
+#include "emu/kernel/memory.h"
 
 #include <inttypes.h>
 

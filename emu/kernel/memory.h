@@ -1,5 +1,5 @@
-#ifndef LW_EMU_API_MEMORY_H
-#define LW_EMU_API_MEMORY_H
+#ifndef LW_EMU_KERNEL_MEMORY_H
+#define LW_EMU_KERNEL_MEMORY_H
 
 #include "emu/lanewise.h"
 

@@ -1,7 +1,7 @@
 #include "config.h"
 
-#include "emu/api/prepared.h"
 #include "emu/frontend/module.h"
+#include "emu/kernel/prepared.h"
 
 const char *lw_version(void)
 {

@@ -1,8 +1,8 @@
 /* A kernel's insides, and the plans that it keeps for its dispatches. */
-#ifndef LW_EMU_API_PREPARED_H
-#define LW_EMU_API_PREPARED_H
+#ifndef LW_EMU_KERNEL_PREPARED_H
+#define LW_EMU_KERNEL_PREPARED_H
 
-#include "emu/api/kernel.h"
+#include "emu/kernel/kernel.h"
 #include "emu/machine/machine.h"
 
 #include <pthread.h>

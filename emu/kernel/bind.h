@@ -1,8 +1,8 @@
 /* From a launch's bindings to the machine's regions. */
-#ifndef LW_EMU_API_BIND_H
-#define LW_EMU_API_BIND_H
+#ifndef LW_EMU_KERNEL_BIND_H
+#define LW_EMU_KERNEL_BIND_H
 
-#include "emu/api/prepared.h"
+#include "emu/kernel/prepared.h"
 
 typedef struct lw_bound {
     lw_region *regions; /* by variable */

@@ -1,6 +1,6 @@
 /* What the project's own tools may know of a kernel beyond lanewise.h. */
-#ifndef LW_EMU_API_KERNEL_H
-#define LW_EMU_API_KERNEL_H
+#ifndef LW_EMU_KERNEL_KERNEL_H
+#define LW_EMU_KERNEL_KERNEL_H
 
 #include "emu/lanewise.h"
 #include "isa/program.h"

@@ -1,4 +1,4 @@
-#include "emu/api/memory.h"
+#include "emu/kernel/memory.h"
 
 #include "isa/base.h"
 
