@@ -29,6 +29,11 @@ static void unbind(const binder *b, uint32_t parameter)
     b->bound->bindings[parameter] = (lw_binding){0};
 }
 
+static size_t bound_size(const lw_binding *binding)
+{
+    return binding->size ? binding->size : lw_memory_size(binding->memory) - binding->offset;
+}
+
 static bool choose_level(const lw_variable *variable, uint32_t level, lw_binding *binding,
                          char **error)
 {
@@ -36,11 +41,11 @@ static bool choose_level(const lw_variable *variable, uint32_t level, lw_binding
     lw_texture_view view;
     if (level >= LW_MAX(texture->levels, 1))
         return lw_fail(error, "the image has no mip level %u", level);
-    if (!lw_texture_view_init(&view, texture, NULL, variable, lw_memory_size(binding->memory),
-                              error))
+    if (!lw_texture_view_init(&view, texture, NULL, variable, bound_size(binding), error))
         return false;
     memcpy(texture->size, view.planes[level].size, sizeof texture->size);
     texture->levels -= level;
+    binding->size = bound_size(binding) - view.planes[level].offset;
     binding->offset += view.planes[level].offset;
     return true;
 }
@@ -63,11 +68,10 @@ static bool shape_texture(const binder *b, const lw_setting *setting, uint32_t p
         return fail_for(b, parameter, "is a texture: bind data of a texel's type, or add FORMAT");
     if (!texture->size[0] && variable->axes > 1)
         return fail_for(b, parameter, "is a texture: bind an IMAGE, or add WIDTH and HEIGHT");
-    if (!texture->size[0]) {
-        size_t size =
-            binding->size ? binding->size : lw_memory_size(binding->memory) - binding->offset;
-        texture->size[0] = (uint32_t)(size / texture->format->bytes);
-    }
+    if (!texture->size[0] && bound_size(binding) < texture->format->bytes)
+        return fail_for(b, parameter, "is a texture, and the range holds no whole texel");
+    if (!texture->size[0])
+        texture->size[0] = (uint32_t)(bound_size(binding) / texture->format->bytes);
     return !setting->base_level || choose_level(variable, setting->base_level, binding, b->error);
 }
 
@@ -78,13 +82,10 @@ static bool bind_buffer(const binder *b, const lw_setting *setting, uint32_t par
         return fail_for(b, parameter, "is a sampler, and takes BIND SAMPLER");
     if (role == LW_ROLE_LOCAL)
         return fail_for(b, parameter, "is a local pointer, and takes SET ... LOCAL");
-    if (!lw_require_contents(b->runner, setting->buffer, setting->line))
+    if (!lw_require_range(b->runner, setting->buffer, setting->offset, setting->size,
+                          setting->line))
         return false;
     lw_memory *memory = b->runner->contents[setting->buffer].memory;
-    size_t size = lw_memory_size(memory);
-    if (setting->offset + LW_MAX(setting->size, 1) > size)
-        return lw_fail(b->error, "the range does not lie within the %zu bytes of '%s'", size,
-                       lw_buffer_name(b->runner, setting->buffer));
     unbind(b, parameter);
     b->bound->bindings[parameter] = (lw_binding){.memory = memory,
                                                  .offset = setting->offset,

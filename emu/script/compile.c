@@ -2,12 +2,9 @@
 #include "emu/base/file.h"
 #include "emu/base/process.h"
 #include "emu/frontend/module.h"
-#include "emu/script/parser.h"
 #include "emu/script/runner.h"
 
 #include <inttypes.h>
-
-enum { MAX_SOURCE_BYTES = 256 << 20 };
 
 typedef struct compiled_module {
     lw_named id;
@@ -27,8 +24,7 @@ typedef struct option_lists {
     lw_word_list defines, include_dirs, opencl_flags;
 } option_lists;
 
-/* Amber compiles OpenCL C with clspv. These options of that only choose how Vulkan passes things.
- */
+/* These options of clspv, Amber's OpenCL C compiler, only choose how Vulkan passes things. */
 static bool is_clspv_layout_option(const char *word)
 {
     static const char *const prefixes[] = {"cluster-pod-kernel-args",
@@ -181,8 +177,9 @@ static bool compile(lw_runner *runner, const lw_pipeline *pipeline, compiled_mod
     made->source = shader->source;
     made->source_size = shader->source_size;
     if (shader->path)
-        made->source = lw_script_keep(runner->script, lw_read_file(shader->path, MAX_SOURCE_BYTES,
-                                                                   &made->source_size, &error));
+        made->source =
+            lw_script_keep(runner->script, lw_read_file(shader->path, LW_MAX_SCRIPT_BYTES,
+                                                        &made->source_size, &error));
     if (made->source)
         made->module = lw_module_from_memory(made->source_name, made->source, made->source_size,
                                              &made->options, &error);

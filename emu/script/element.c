@@ -121,18 +121,21 @@ const lw_texel_format *lw_script_format(const char *name)
     return format ? format : lw_texel_format_named(name);
 }
 
-/* Scripts spell a texel's channels as stored: normalised ones as integers, packed ones as one. */
+lw_scalar lw_stored_scalar(const lw_texel_format *format)
+{
+    if (format->packed)
+        return (lw_scalar){LW_TYPE_UINT, format->bytes, false};
+    bool is_signed = format->kind == LW_CHANNEL_SINT || format->kind == LW_CHANNEL_SNORM;
+    lw_scalar channel = {is_signed ? LW_TYPE_INT : LW_TYPE_UINT, format->bits[0] / 8, false};
+    if (format->kind == LW_CHANNEL_FLOAT)
+        channel.kind = LW_TYPE_FLOAT;
+    return channel;
+}
+
 static lw_element build_texel(lw_program *types, const lw_texel_format *format)
 {
-    shape form = {{LW_TYPE_UINT, format->bytes, false}, 1, 1};
-    if (!format->packed) {
-        form.scalar.bytes = format->bits[0] / 8;
-        form.rows = format->bytes / form.scalar.bytes;
-        if (format->kind == LW_CHANNEL_FLOAT)
-            form.scalar.kind = LW_TYPE_FLOAT;
-        else if (format->kind == LW_CHANNEL_SINT || format->kind == LW_CHANNEL_SNORM)
-            form.scalar.kind = LW_TYPE_INT;
-    }
+    lw_scalar channel = lw_stored_scalar(format);
+    shape form = {channel, format->bytes / channel.bytes, 1};
     lw_element element = build(types, form, format->bytes);
     element.format = format;
     return element;

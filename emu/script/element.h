@@ -30,6 +30,8 @@ bool lw_struct_end(lw_program *types, lw_struct_draft *draft, lw_packing packing
 
 /* By Vulkan's name or GLSL's; NULL if there is none. */
 const lw_texel_format *lw_script_format(const char *name);
+/* A texel's channel as it is stored: a normalised one is an integer, as is a whole packed texel. */
+lw_scalar lw_stored_scalar(const lw_texel_format *format);
 
 /* Scalars as AmberScript names and writes them. An integer may be given with either sign. */
 bool lw_script_scalar_named(const char *name, lw_scalar *scalar);

@@ -1,5 +1,4 @@
 /* EXPECT, but for findings. */
-#include "emu/report/report.h"
 #include "emu/script/runner.h"
 #include "emu/texture/format.h"
 
@@ -10,44 +9,6 @@ enum { HISTOGRAM_BINS = 256, RGBA = 4 };
 
 /* Amber's: for floats with EQ, and for a colour's channels from 0 to 1. */
 static const lw_margin float_margin = {1e-6, true}, colour_margin = {0.002, false};
-
-/* The caller frees the source line. */
-static lw_place script_place(const lw_script *script, uint32_t line)
-{
-    const char *start = script->text;
-    for (uint32_t i = 1; i < line && strchr(start, '\n'); i++)
-        start = strchr(start, '\n') + 1;
-    return (lw_place){.file = script->path,
-                      .line = line,
-                      .source_line = lw_format("%.*s", (int)strcspn(start, "\n"), start)};
-}
-
-void lw_report_unmet(lw_runner *runner, uint32_t line, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = lw_vformat(format, arguments);
-    va_end(arguments);
-    lw_finding finding = {
-        .kind = LW_FINDING_MISMATCH, .place = script_place(runner->script, line), .count = 1};
-    finding.place.message = message;
-    lw_report_add(runner->report, &finding);
-    free((char *)finding.place.source_line);
-    free(message);
-}
-
-void lw_report_difference(lw_runner *runner, uint32_t line, uint32_t buffer, lw_mismatch mismatch)
-{
-    lw_replay replay = {.buffer = buffer, .probe.offset = mismatch.difference.offset};
-    if (lw_replay_for_writer(runner, &replay)) {
-        mismatch.probe = &replay.probe;
-        mismatch.program = replay.program;
-    }
-    mismatch.name = lw_buffer_name(runner, buffer);
-    mismatch.expectation = script_place(runner->script, line);
-    lw_report_mismatch(runner->report, &mismatch);
-    free((char *)mismatch.expectation.source_line);
-}
 
 static lw_data data_of(const lw_runner *runner, uint32_t buffer)
 {
@@ -96,6 +57,23 @@ static void report_values(lw_runner *runner, const lw_step *step, const lw_data 
     free(name);
 }
 
+static void count_difference(lw_difference *first, size_t index, lw_slot slot, uint64_t got,
+                             uint64_t expected)
+{
+    uint64_t ulps = lw_ulp_distance(slot.scalar, got, expected);
+    if (!first->count)
+        *first = (lw_difference){.compared = first->compared,
+                                 .index = index,
+                                 .offset = slot.offset,
+                                 .scalar = slot.scalar,
+                                 .got = got,
+                                 .expected = expected,
+                                 .ulps = ulps};
+    first->inexact = ++first->count;
+    if (slot.scalar.kind == LW_TYPE_FLOAT)
+        first->largest_ulps = LW_MAX(first->largest_ulps, ulps);
+}
+
 static bool expect_values(lw_runner *runner, const lw_step *step)
 {
     const lw_element *element = runner->script->buffers.at[step->buffer]->element;
@@ -108,26 +86,18 @@ static bool expect_values(lw_runner *runner, const lw_step *step)
                               "these values reach to byte %" PRIu64 ", but '%s' has %zu", end,
                               lw_buffer_name(runner, step->buffer), data.size);
     lw_difference first = {.compared = step->values.count};
+    bool all_set = true;
     for (uint32_t i = 0; i < step->values.count; i++) {
         size_t index = step->offset / element->size * width + i;
         lw_slot slot = lw_element_slot(element, index);
         uint64_t got = lw_scalar_load(slot.scalar, data.bytes + slot.offset);
         long double expected = lw_scalar_value(lw_expected_scalar(slot.scalar), step->values.at[i]);
-        if (value_holds(step, slot.scalar, i % width, lw_scalar_value(slot.scalar, got), expected))
+        if (value_holds(step, slot.scalar, i % width, lw_scalar_value(slot.scalar, got),
+                        expected)) {
+            all_set = all_set && lw_check_set(runner, step, slot.offset, slot.scalar.bytes);
             continue;
-        uint64_t bits = lw_scalar_nearest(slot.scalar, expected);
-        uint64_t ulps = lw_ulp_distance(slot.scalar, got, bits);
-        if (!first.count)
-            first = (lw_difference){.compared = first.compared,
-                                    .index = index,
-                                    .offset = slot.offset,
-                                    .scalar = slot.scalar,
-                                    .got = got,
-                                    .expected = bits,
-                                    .ulps = ulps};
-        first.inexact = ++first.count;
-        if (slot.scalar.kind == LW_TYPE_FLOAT)
-            first.largest_ulps = LW_MAX(first.largest_ulps, ulps);
+        }
+        count_difference(&first, index, slot, got, lw_scalar_nearest(slot.scalar, expected));
     }
     if (first.count)
         report_values(runner, step, &data, first);
@@ -140,13 +110,12 @@ static void read_colour(const lw_texel_format *format, const uint8_t *texel, dou
     uint32_t channels[RGBA];
     lw_texel_decode(format, texel, channels);
     for (int i = 0; i < RGBA; i++) {
-        float real;
-        memcpy(&real, &channels[i], sizeof real);
         if (format->kind == LW_CHANNEL_SINT)
             colour[i] = (int32_t)channels[i];
+        else if (format->kind == LW_CHANNEL_UINT)
+            colour[i] = channels[i];
         else
-            colour[i] =
-                format->kind == LW_CHANNEL_UINT ? (double)channels[i] : real * (double)UINT8_MAX;
+            colour[i] = lw_channel_as_float(channels[i]) * (double)UINT8_MAX;
     }
 }
 

@@ -34,6 +34,13 @@ void lw_lex_fail(lw_lexer *lexer, const char *format, ...)
     lexer->stopped = true;
 }
 
+void lw_lex_pass_on(lw_lexer *lexer, char *error)
+{
+    if (error)
+        lw_lex_fail(lexer, "%s", error);
+    free(error);
+}
+
 void lw_lex_expected(lw_lexer *lexer, const char *what)
 {
     const char *word = lw_lex_peek(lexer);
@@ -52,11 +59,16 @@ static const char *continuation(const char *at)
     return *at == '\n' ? at + 1 : NULL;
 }
 
+static bool is_no_break_space(const char *at)
+{
+    return !strncmp(at, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE));
+}
+
 static void skip_blanks(lw_lexer *lexer)
 {
     for (;;) {
         lexer->cursor += strspn(lexer->cursor, BLANKS);
-        if (!strncmp(lexer->cursor, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE))) {
+        if (is_no_break_space(lexer->cursor)) {
             lexer->cursor += strlen(NO_BREAK_SPACE);
             continue;
         }
@@ -88,17 +100,15 @@ static void read_quoted(lw_lexer *lexer)
         lw_lex_fail(lexer, "a quotation mark is not closed");
 }
 
-static void read_plain(lw_lexer *lexer)
+/* Adds to the word, up to a blank, the line's end or one of `stops`. */
+static void read_plain(lw_lexer *lexer, const char *stops)
 {
-    const char *start = lexer->cursor;
-    size_t length = 1;
-    while (*start != ',' && !strchr(BLANKS "\n#,", start[length]) &&
-           strncmp(start + length, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) != 0)
-        length++;
-    if (length > 1 && continuation(start + length - 1))
-        length--;
-    lw_text_append(&lexer->word, start, length);
-    lexer->cursor += length;
+    const char *end = lexer->cursor;
+    while (!strchr(BLANKS "\n", *end) && !strchr(stops, *end) && !is_no_break_space(end) &&
+           !continuation(end))
+        end++;
+    lw_text_append(&lexer->word, lexer->cursor, (size_t)(end - lexer->cursor));
+    lexer->cursor = end;
 }
 
 const char *lw_lex_peek(lw_lexer *lexer)
@@ -109,10 +119,13 @@ const char *lw_lex_peek(lw_lexer *lexer)
             return NULL;
         lexer->word.length = 0;
         lw_text_append(&lexer->word, "", 0);
-        if (*lexer->cursor == '"')
+        lexer->quoted = *lexer->cursor == '"';
+        if (lexer->quoted)
             read_quoted(lexer);
+        else if (*lexer->cursor == ',')
+            lw_text_append(&lexer->word, lexer->cursor++, 1);
         else
-            read_plain(lexer);
+            read_plain(lexer, "#,");
         lexer->has_word = true;
     }
     return lexer->stopped ? NULL : lexer->word.bytes;
@@ -127,12 +140,11 @@ const char *lw_lex_word(lw_lexer *lexer, const char *what)
     return word ? word : "";
 }
 
-char *lw_lex_option(lw_lexer *lexer)
+const char *lw_lex_option(lw_lexer *lexer)
 {
-    const char *start = lw_lex_word(lexer, "an option");
-    int rest = (int)strcspn(lexer->cursor, BLANKS "\n");
-    lexer->cursor += rest;
-    return lw_format("%s%.*s", start, rest, lexer->cursor - rest);
+    if (lw_lex_peek(lexer))
+        read_plain(lexer, "");
+    return lw_lex_word(lexer, "an option");
 }
 
 bool lw_lex_is(lw_lexer *lexer, const char *keyword)
@@ -245,7 +257,7 @@ static void fail_unclosed(lw_lexer *lexer, uint32_t opened)
 bool lw_lex_in_block(lw_lexer *lexer, uint32_t opened)
 {
     if (lw_lex_next(lexer))
-        return !lw_lex_accept(lexer, "END");
+        return lexer->quoted || !lw_lex_accept(lexer, "END");
     fail_unclosed(lexer, opened);
     return false;
 }

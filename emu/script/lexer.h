@@ -11,7 +11,7 @@ typedef struct lw_lexer {
     const char *path, *cursor;
     uint32_t line;
     lw_text word; /* read ahead, if `has_word` */
-    bool has_word, stopped;
+    bool has_word, quoted, stopped;
     char *error; /* "FILE:LINE: error: ...", for the caller to free() */
 } lw_lexer;
 
@@ -20,6 +20,8 @@ lw_lexer lw_lex_start(const char *path, const char *text);
 bool lw_lex_finish(lw_lexer *lexer, char **error);
 
 LW_PRINTF(2) void lw_lex_fail(lw_lexer *lexer, const char *format, ...);
+/* Fails with another part's error, unless that is NULL, and frees it. */
+void lw_lex_pass_on(lw_lexer *lexer, char *error);
 /* Fails with "expected WHAT", and what stands there instead. */
 void lw_lex_expected(lw_lexer *lexer, const char *what);
 
@@ -27,8 +29,8 @@ void lw_lex_expected(lw_lexer *lexer, const char *what);
 const char *lw_lex_peek(lw_lexer *lexer);
 /* Takes the next word, which must be there; "" if it is not. */
 const char *lw_lex_word(lw_lexer *lexer, const char *what);
-/* Takes a word together with the commas in it, for the caller to free(). */
-char *lw_lex_option(lw_lexer *lexer);
+/* Likewise, together with the commas in it. */
+const char *lw_lex_option(lw_lexer *lexer);
 bool lw_lex_is(lw_lexer *lexer, const char *keyword);
 bool lw_lex_accept(lw_lexer *lexer, const char *keyword);
 void lw_lex_require(lw_lexer *lexer, const char *keyword);

@@ -5,8 +5,11 @@ libcore_la_SOURCES += \
 	emu/script/element.c \
 	emu/script/element.h \
 	emu/script/expect.c \
+	emu/script/fill.c \
+	emu/script/findings.c \
 	emu/script/lexer.c \
 	emu/script/lexer.h \
+	emu/script/model.c \
 	emu/script/model.h \
 	emu/script/parse_pipelines.c \
 	emu/script/parse_resources.c \
@@ -20,4 +23,5 @@ libcore_la_SOURCES += \
 	emu/script/requirements.c \
 	emu/script/run.c \
 	emu/script/runner.h \
+	emu/script/script.c \
 	emu/script/script.h

@@ -7,6 +7,8 @@
 
 #include <uthash.h>
 
+enum { LW_MAX_SCRIPT_BYTES = 256 << 20 }; /* also of each source or text file that it names */
+
 typedef LW_ARRAY(const char *) lw_word_list;
 typedef LW_ARRAY(uint64_t) lw_numbers;
 
@@ -172,7 +174,7 @@ typedef struct lw_step {
     uint32_t line;
     uint32_t buffer, other; /* an indirect RUN's counts are in `buffer`, else it is LW_NONE */
     uint64_t offset, size;
-    const char *path; /* SAVE's file, or LIB.so:FUNCTION */
+    const char *path; /* the file of SAVE or UNSET, or LIB.so:FUNCTION */
     bool has_ulps;
     uint64_t ulps;
 
@@ -203,7 +205,8 @@ struct lw_script {
     const char *profile;
     uint32_t profile_line;
     lw_program *types;
-    uint32_t struct_count;
+    uint64_t declared_bytes; /* of all buffers; files and COPY may add to that */
+    uint64_t step_total;     /* with each REPEAT written out */
     lw_named *type_names, *files, *shaders, *buffer_names, *samplers, *pipelines;
     LW_ARRAY(lw_buffer *) buffers;
     LW_ARRAY(lw_step) steps;
@@ -228,7 +231,18 @@ static inline lw_scalar lw_expected_scalar(lw_scalar scalar)
     return scalar;
 }
 
+static inline uint32_t lw_axes_of(const lw_texture *shape)
+{
+    return shape->size[2] ? 3 : shape->size[1] ? 2 : shape->size[0] != 0;
+}
+
 /* Hands memory from malloc to the script, and returns it. */
 void *lw_script_keep(lw_script *script, void *memory);
+void *lw_find_named(lw_named *table, const char *name);
+
+/* For `count` elements, with an image's further levels or samples. */
+uint64_t lw_buffer_bytes(const lw_buffer *buffer, const lw_texture *shape, uint64_t count);
+/* Adds to the total of all buffers, and fails if either is past its limit. */
+bool lw_count_buffer_bytes(const lw_buffer *buffer, uint64_t size, uint64_t *total, char **error);
 
 #endif

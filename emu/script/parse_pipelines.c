@@ -57,7 +57,7 @@ static void parse_compile_options(lw_parser *parser, lw_pipeline *pipeline)
     open_shader_block(parser, pipeline);
     lw_word_list words = {0};
     while (lw_lex_in_block(parser->lexer, parser->line)) {
-        const char *word = lw_script_keep(parser->script, lw_lex_option(parser->lexer));
+        const char *word = lw_parser_keep(parser, lw_lex_option(parser->lexer));
         LW_PUSH(words, word);
     }
     pipeline->compile_words = lw_parser_keep_words(parser, &words);

@@ -1,6 +1,7 @@
 /* BUFFER, IMAGE and SAMPLER. */
-#include "emu/base/file.h"
 #include "emu/script/parser.h"
+
+#include <math.h>
 
 static void parse_fill(lw_parser *parser, lw_buffer *buffer)
 {
@@ -28,6 +29,13 @@ static void require_one_scalar_type(lw_lexer *lexer, const lw_buffer *buffer, co
         lw_lex_fail(lexer, "%s needs a type whose scalars are all alike", keyword);
 }
 
+static bool fits_as_bound(lw_scalar scalar, long double value)
+{
+    uint64_t bits = lw_scalar_nearest(scalar, value);
+    return scalar.kind == LW_TYPE_FLOAT ? isfinite(lw_scalar_value(scalar, bits))
+                                        : lw_scalar_exact(scalar, value, &bits);
+}
+
 static void parse_random(lw_lexer *lexer, lw_buffer *buffer)
 {
     for (const char *letter = buffer->id.name; *letter; letter++)
@@ -41,11 +49,7 @@ static void parse_random(lw_lexer *lexer, lw_buffer *buffer)
     lw_scalar scalar = lw_element_slot(buffer->element, 0).scalar;
     long double low = lw_scalar_value(lw_wide_scalar(buffer), buffer->values.at[0]);
     long double high = lw_scalar_value(lw_wide_scalar(buffer), buffer->values.at[1]);
-    uint64_t bits;
-    bool fit = low <= high &&
-               (scalar.kind == LW_TYPE_FLOAT ||
-                (lw_scalar_exact(scalar, low, &bits) && lw_scalar_exact(scalar, high, &bits)));
-    if (!fit)
+    if (!fits_as_bound(scalar, low) || !fits_as_bound(scalar, high) || low > high)
         lw_lex_fail(lexer, "the bounds must rise, and fit the type %s",
                     lw_script_scalar_name(scalar));
 }
@@ -58,8 +62,7 @@ static void parse_file(lw_parser *parser, lw_buffer *buffer)
         buffer->filling = LW_FILL_TEXT_FILE;
     else
         lw_lex_accept(parser->lexer, "PNG");
-    char *path = lw_path_beside(parser->script->path, lw_lex_word(parser->lexer, "a file's name"));
-    buffer->path = lw_script_keep(parser->script, path);
+    buffer->path = lw_parser_path(parser);
 }
 
 static void parse_filling(lw_parser *parser, lw_buffer *buffer)
@@ -146,6 +149,21 @@ static void count_texels(lw_lexer *lexer, lw_buffer *buffer, unsigned axes)
     }
 }
 
+/* Refuses at once what would fail only after the buffers before it had been filled. */
+static void check_size(lw_parser *parser, const lw_buffer *buffer)
+{
+    const lw_texture *shape = &buffer->declared_shape;
+    uint64_t count = buffer->declared_count;
+    if (buffer->filling == LW_FILL_DATA)
+        count = buffer->values.count / buffer->element->layout.element.count;
+    if (shape->levels > 1 && shape->samples > 1)
+        lw_lex_fail(parser->lexer, "an image has MIP_LEVELS or SAMPLES, not both");
+    char *error = NULL;
+    lw_count_buffer_bytes(buffer, lw_buffer_bytes(buffer, shape, count),
+                          &parser->script->declared_bytes, &error);
+    lw_lex_pass_on(parser->lexer, error);
+}
+
 static void parse_storage(lw_parser *parser, bool is_image)
 {
     lw_lexer *lexer = parser->lexer;
@@ -166,6 +184,7 @@ static void parse_storage(lw_parser *parser, bool is_image)
         lw_lex_fail(lexer, "'%s' needs a WIDTH", buffer->id.name);
     if ((is_image || buffer->filling == LW_FILL_PNG_FILE) && !buffer->element->format)
         lw_lex_fail(lexer, "the type of '%s' is no texel format", buffer->id.name);
+    check_size(parser, buffer);
 }
 
 void lw_parse_buffer(lw_parser *parser)

@@ -22,7 +22,7 @@ static void parse_target(lw_parser *parser, lw_aim *target)
         target->kind = LW_AIM_DESCRIPTOR;
         target->set = lw_lex_u32(lexer, "a set", 0);
         lw_lex_require(lexer, "BINDING");
-        target->binding = lw_lex_u32(lexer, "a binding", 0);
+        target->binding = (uint32_t)lw_lex_integer(lexer, "a binding", 0, LW_NONE - 1);
     } else if (form == 1 && lw_lex_choice(lexer, arguments)) {
         target->kind = LW_AIM_NUMBER;
         target->binding = lw_lex_u32(lexer, "an argument's number", 0);
@@ -47,13 +47,10 @@ static void parse_resources(lw_parser *parser, setting_list *list)
     bool is_array = kind % 2, is_sampler = kind / 2;
     do {
         lw_setting setting = {.buffer = LW_NONE};
-        if (is_sampler) {
+        if (is_sampler)
             setting.sampler = lw_parser_refer(parser, parser->script->samplers, "SAMPLER");
-        } else {
-            const lw_buffer *buffer =
-                lw_parser_refer(parser, parser->script->buffer_names, "buffer");
-            setting.buffer = buffer ? buffer->index : LW_NONE;
-        }
+        else
+            setting.buffer = lw_parse_buffer_name(parser);
         LW_PUSH(*list, setting);
     } while (is_array && lw_lex_peek(lexer) && !lw_lex_is(lexer, "AS") && !at_target(lexer));
 }
@@ -81,11 +78,6 @@ static void parse_kind(lw_parser *parser, lw_setting *shared)
         lw_lex_require(parser->lexer, "SAMPLER");
         shared->sampler = lw_parser_refer(parser, parser->script->samplers, "SAMPLER");
     }
-}
-
-static uint32_t parse_bytes_count(lw_lexer *lexer, uint32_t least)
-{
-    return (uint32_t)lw_lex_integer(lexer, "a number of bytes", least, LW_MAX_MEMORY_BYTES);
 }
 
 static void parse_option(lw_parser *parser, lw_setting *shared, setting_list *list)
@@ -122,17 +114,17 @@ static void parse_option(lw_parser *parser, lw_setting *shared, setting_list *li
         shared->view.size[option] = lw_lex_u32(lexer, "a size", 1);
     } else if (option == OFFSET || option == DESCRIPTOR_OFFSET) {
         LW_EACH(setting, *list)
-            setting->offset += parse_bytes_count(lexer, 0);
+            setting->offset += lw_parse_byte_count(lexer, 0);
     } else if (option == RANGE) {
         LW_EACH(setting, *list)
-            setting->size = lw_lex_accept(lexer, "-1") ? 0 : parse_bytes_count(lexer, 1);
+            setting->size = lw_lex_accept(lexer, "-1") ? 0 : lw_parse_byte_count(lexer, 1);
     } else if (option == LEVEL) {
         shared->base_level = (uint32_t)lw_lex_integer(lexer, "a level", 0, 31);
     } else if (option == FORMAT) {
         shared->view.format = lw_parse_format(parser);
     } else if (option == ROW || option == SLICE) {
         *(option == ROW ? &shared->view.row_pitch : &shared->view.slice_pitch) =
-            parse_bytes_count(lexer, 0);
+            lw_parse_byte_count(lexer, 0);
     } else {
         *(option == READ ? &shared->read_only : &shared->write_only) = true;
     }
@@ -149,6 +141,8 @@ void lw_parse_bind(lw_parser *parser, lw_pipeline *pipeline)
         parse_target(parser, &shared.target);
     while (lw_lex_peek(parser->lexer))
         parse_option(parser, &shared, &list);
+    if (!shared.view.size[0] && (shared.view.size[1] || shared.view.size[2]))
+        lw_lex_fail(parser->lexer, "HEIGHT and DEPTH need a WIDTH");
     LW_EACH(own, list) {
         lw_setting setting = shared;
         setting.target.element = (uint32_t)(own - list.at);
@@ -202,7 +196,7 @@ void lw_parse_set(lw_parser *parser, lw_pipeline *pipeline)
         parse_hex_bytes(parser, &setting);
     } else if (lw_lex_accept(lexer, "LOCAL")) {
         setting.kind = LW_SETTING_LOCAL;
-        setting.size = parse_bytes_count(lexer, 1);
+        setting.size = lw_parse_byte_count(lexer, 1);
     } else if (lw_lex_accept(lexer, "NULL")) {
         setting.kind = LW_SETTING_NULL;
     } else {

@@ -1,5 +1,4 @@
 /* SHADER and VIRTUAL_FILE. */
-#include "emu/base/file.h"
 #include "emu/script/parser.h"
 
 void lw_parse_virtual_file(lw_parser *parser)
@@ -34,8 +33,7 @@ static void parse_source(lw_parser *parser, lw_shader *shader)
 {
     lw_lexer *lexer = parser->lexer;
     if (lw_lex_accept(lexer, "FILE")) {
-        char *path = lw_path_beside(parser->script->path, lw_lex_word(lexer, "a file's name"));
-        shader->path = lw_script_keep(parser->script, path);
+        shader->path = lw_parser_path(parser);
         return;
     }
     if (lw_lex_accept(lexer, "VIRTUAL_FILE")) {

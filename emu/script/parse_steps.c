@@ -1,20 +1,19 @@
-/* RUN, REPEAT, COPY, CALL, SAVE and EXPECT. */
+/* RUN, REPEAT, COPY, UNSET, CALL, SAVE and EXPECT. */
 #include "emu/script/parser.h"
 
-enum { MAX_REPEAT_DEPTH = 8, MAX_CALL_ARGUMENTS = 127 };
+enum { MAX_REPEAT_DEPTH = 8, MAX_STEP_TOTAL = 100000000, MAX_CALL_ARGUMENTS = 127 };
 
 /* Valid until the next step is added. */
 static lw_step *add_step(lw_parser *parser, lw_step_kind kind)
 {
-    LW_PUSH(parser->script->steps,
-            (lw_step){.kind = kind, .line = parser->line, .buffer = LW_NONE});
-    return &parser->script->steps.at[parser->script->steps.count - 1];
-}
-
-static uint32_t parse_buffer_name(lw_parser *parser)
-{
-    const lw_buffer *buffer = lw_parser_refer(parser, parser->script->buffer_names, "buffer");
-    return buffer ? buffer->index : LW_NONE;
+    lw_script *script = parser->script;
+    script->step_total += parser->turns;
+    if (script->step_total > MAX_STEP_TOTAL)
+        lw_lex_fail(parser->lexer,
+                    "a script may run at most %d commands, counting each turn of a REPEAT",
+                    MAX_STEP_TOTAL);
+    LW_PUSH(script->steps, (lw_step){.kind = kind, .line = parser->line, .buffer = LW_NONE});
+    return &script->steps.at[script->steps.count - 1];
 }
 
 static void parse_ulps(lw_lexer *lexer, lw_step *step)
@@ -40,9 +39,9 @@ static void parse_run(lw_parser *parser)
     lw_lex_accept(lexer, "TIMED_EXECUTION");
     step->pipeline = lw_parser_refer(parser, parser->script->pipelines, "PIPELINE");
     if (lw_lex_accept(lexer, "INDIRECT")) {
-        step->buffer = parse_buffer_name(parser);
+        step->buffer = lw_parse_buffer_name(parser);
         if (lw_lex_accept(lexer, "OFFSET"))
-            step->offset = lw_lex_integer(lexer, "a byte offset", 0, LW_MAX_MEMORY_BYTES);
+            step->offset = lw_parse_byte_count(lexer, 0);
     } else {
         for (int axis = 0; axis < 3; axis++)
             step->groups[axis] = lw_lex_u32(lexer, "three group counts", 0);
@@ -58,7 +57,10 @@ static void parse_repeat(lw_parser *parser)
     lw_lexer *lexer = parser->lexer;
     lw_script *script = parser->script;
     uint32_t index = script->steps.count, opened = parser->line;
-    add_step(parser, LW_STEP_REPEAT)->times = lw_lex_u32(lexer, "a count", 1);
+    uint32_t times = lw_lex_u32(lexer, "a count", 1);
+    add_step(parser, LW_STEP_REPEAT)->times = times;
+    uint64_t outer_turns = parser->turns;
+    parser->turns *= times; /* add_step has just held the first factor to the limit */
     lw_lex_end_line(lexer);
     if (++parser->repeat_depth > MAX_REPEAT_DEPTH)
         lw_lex_fail(lexer, "REPEAT may nest %d deep at most", MAX_REPEAT_DEPTH);
@@ -66,15 +68,16 @@ static void parse_repeat(lw_parser *parser)
         if (!lw_parse_statement(parser, lw_step_statements))
             lw_lex_expected(lexer, "RUN, COPY, UNSET, CALL, SAVE, EXPECT, REPEAT or END");
     parser->repeat_depth--;
+    parser->turns = outer_turns;
     script->steps.at[index].body_length = script->steps.count - index - 1;
 }
 
 static void parse_copy(lw_parser *parser)
 {
     lw_step *step = add_step(parser, LW_STEP_COPY);
-    step->buffer = parse_buffer_name(parser);
+    step->buffer = lw_parse_buffer_name(parser);
     lw_lex_require(parser->lexer, "TO");
-    step->other = parse_buffer_name(parser);
+    step->other = lw_parse_buffer_name(parser);
     if (step->buffer == step->other)
         lw_lex_fail(parser->lexer, "COPY needs two different buffers");
 }
@@ -82,11 +85,15 @@ static void parse_copy(lw_parser *parser)
 static void parse_unset(lw_parser *parser)
 {
     lw_step *step = add_step(parser, LW_STEP_UNSET);
-    step->buffer = parse_buffer_name(parser);
+    step->buffer = lw_parse_buffer_name(parser);
+    if (lw_lex_accept(parser->lexer, "EXCEPT")) {
+        step->path = lw_parser_path(parser);
+        return;
+    }
     if (lw_lex_accept(parser->lexer, "OFFSET"))
-        step->offset = lw_lex_integer(parser->lexer, "a byte offset", 0, LW_MAX_MEMORY_BYTES);
+        step->offset = lw_parse_byte_count(parser->lexer, 0);
     if (lw_lex_accept(parser->lexer, "SIZE"))
-        step->size = lw_lex_integer(parser->lexer, "a number of bytes", 1, LW_MAX_MEMORY_BYTES);
+        step->size = lw_parse_byte_count(parser->lexer, 1);
 }
 
 static lw_call_argument parse_call_argument(lw_parser *parser, const char *word)
@@ -95,7 +102,7 @@ static lw_call_argument parse_call_argument(lw_parser *parser, const char *word)
     lw_call_argument argument = {.buffer = LW_NONE};
     if (lw_find_named(script->buffer_names, word) ||
         !lw_script_scalar_named(word, &argument.scalar)) {
-        argument.buffer = parse_buffer_name(parser);
+        argument.buffer = lw_parse_buffer_name(parser);
     } else {
         lw_lex_word(parser->lexer, "");
         argument.bits = lw_parse_scalar(parser->lexer, argument.scalar);
@@ -118,7 +125,7 @@ static void parse_call(lw_parser *parser)
 static void parse_save(lw_parser *parser)
 {
     lw_step *step = add_step(parser, LW_STEP_SAVE);
-    step->buffer = parse_buffer_name(parser);
+    step->buffer = lw_parse_buffer_name(parser);
     lw_lex_require(parser->lexer, "TO");
     step->path = lw_parser_string(parser, "a file's name");
 }
@@ -197,20 +204,20 @@ static void parse_expect(lw_parser *parser)
         parse_expected_finding(parser);
         return;
     }
-    uint32_t buffer = parse_buffer_name(parser);
+    uint32_t buffer = lw_parse_buffer_name(parser);
     if (buffer == LW_NONE)
         return;
     lw_step *step = add_step(parser, kinds[lw_lex_choice(lexer, forms)]);
     step->buffer = buffer;
     if (step->kind == LW_STEP_EXPECT_VALUES) {
-        step->offset = lw_lex_integer(lexer, "a byte offset", 0, LW_MAX_MEMORY_BYTES);
+        step->offset = lw_parse_byte_count(lexer, 0);
         if (lw_lex_at_number(lexer))
             parse_colour(lexer, step);
         else
             parse_values(lexer, step, parser->script->buffers.at[buffer]->element);
         return;
     }
-    step->other = parse_buffer_name(parser);
+    step->other = lw_parse_buffer_name(parser);
     if (step->kind == LW_STEP_EXPECT_EQUAL) {
         parse_ulps(lexer, step);
     } else {

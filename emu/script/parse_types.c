@@ -43,13 +43,6 @@ const lw_named_type *lw_parse_type(lw_parser *parser)
     return type;
 }
 
-static void fail_with(lw_lexer *lexer, char *message)
-{
-    if (message)
-        lw_lex_fail(lexer, "%s", message);
-    free(message);
-}
-
 static void parse_member(lw_parser *parser, const lw_named_type *whole, lw_struct_draft drafts[2])
 {
     static const char *const options[] = {"OFFSET", "MATRIX_STRIDE", NULL};
@@ -61,25 +54,25 @@ static void parse_member(lw_parser *parser, const lw_named_type *whole, lw_struc
     uint32_t offset = LW_NONE, matrix_stride = LW_NONE;
     while (lw_lex_peek(lexer)) {
         uint32_t *option = lw_lex_choice(lexer, options) ? &matrix_stride : &offset;
-        *option = (uint32_t)lw_lex_integer(lexer, "a number of bytes", 0, INT32_MAX);
+        *option = lw_parse_byte_count(lexer, 0);
     }
     char *error = NULL;
     for (lw_packing packing = LW_STD430; type && !lexer->stopped && packing <= LW_STD140; packing++)
         lw_struct_add(parser->script->types, &drafts[packing], name, &type->layouts[packing],
                       offset, matrix_stride, &error);
-    fail_with(lexer, error);
+    lw_lex_pass_on(lexer, error);
 }
 
 void lw_parse_struct(lw_parser *parser)
 {
     lw_lexer *lexer = parser->lexer;
     lw_script *script = parser->script;
-    if (++script->struct_count > MAX_STRUCTS)
+    if (++parser->struct_count > MAX_STRUCTS)
         lw_lex_fail(lexer, "a script may have at most %d STRUCTs", MAX_STRUCTS);
     lw_named_type *whole = lw_parser_declare(parser, &script->type_names, "type", sizeof *whole);
     uint32_t stride = LW_NONE;
     if (lw_lex_accept(lexer, "STRIDE"))
-        stride = (uint32_t)lw_lex_integer(lexer, "a number of bytes", 1, INT32_MAX);
+        stride = lw_parse_byte_count(lexer, 1);
     lw_lex_end_line(lexer);
     lw_struct_draft drafts[2] = {0};
     while (lw_lex_in_block(lexer, whole->id.line))
@@ -88,7 +81,7 @@ void lw_parse_struct(lw_parser *parser)
     for (lw_packing packing = LW_STD430; packing <= LW_STD140; packing++)
         lw_struct_end(script->types, &drafts[packing], packing, stride, &whole->layouts[packing],
                       &error);
-    fail_with(lexer, error);
+    lw_lex_pass_on(lexer, error);
 }
 
 uint64_t lw_parse_scalar(lw_lexer *lexer, lw_scalar scalar)

@@ -1,16 +1,16 @@
-/* A script's top level, its names, and its lifetime. */
+/* A script's top level and its names. */
 #include "emu/script/parser.h"
 
-#include "emu/base/decode.h"
 #include "emu/base/file.h"
-#include "emu/script/runner.h"
 
-enum { MAX_SCRIPT_BYTES = 256 << 20, EXTENSIONS_VERSION = 1 };
+enum { EXTENSIONS_VERSION = 1, MAX_PARTS = 4000000 };
 
-void *lw_script_keep(lw_script *script, void *memory)
+/* Each takes far more memory than its text, which the script's size alone would not bound. */
+static void count_part(lw_parser *parser)
 {
-    LW_PUSH(script->owned, memory);
-    return memory;
+    if (++parser->part_count > MAX_PARTS)
+        lw_lex_fail(parser->lexer, "a script may have at most %d commands, names and options",
+                    MAX_PARTS);
 }
 
 void lw_parser_lacks(lw_parser *parser, const char *format, ...)
@@ -27,22 +27,28 @@ void lw_parser_lacks(lw_parser *parser, const char *format, ...)
     parser->lexer->stopped = true;
 }
 
+const char *lw_parser_keep(lw_parser *parser, const char *word)
+{
+    char *copy = lw_script_keep(parser->script, lw_copy_string(word));
+    count_part(parser);
+    return copy;
+}
+
 const char *lw_parser_string(lw_parser *parser, const char *what)
 {
-    return lw_script_keep(parser->script, lw_copy_string(lw_lex_word(parser->lexer, what)));
+    return lw_parser_keep(parser, lw_lex_word(parser->lexer, what));
+}
+
+const char *lw_parser_path(lw_parser *parser)
+{
+    const char *name = lw_lex_word(parser->lexer, "a file's name");
+    return lw_script_keep(parser->script, lw_path_beside(parser->script->path, name));
 }
 
 const char *const *lw_parser_keep_words(lw_parser *parser, lw_word_list *words)
 {
     LW_PUSH(*words, NULL);
     return lw_script_keep(parser->script, (void *)words->at);
-}
-
-void *lw_find_named(lw_named *table, const char *name)
-{
-    lw_named *found;
-    HASH_FIND_STR(table, name, found);
-    return found;
 }
 
 void *lw_parser_declare(lw_parser *parser, lw_named **table, const char *what, size_t size)
@@ -63,9 +69,21 @@ void *lw_parser_refer(lw_parser *parser, lw_named *table, const char *what)
 {
     const char *name = lw_lex_word(parser->lexer, "a name");
     void *found = lw_find_named(table, name);
+    count_part(parser);
     if (!found)
         lw_lex_fail(parser->lexer, "no %s named '%.80s' stands before this line", what, name);
     return parser->lexer->stopped ? NULL : found;
+}
+
+uint32_t lw_parse_buffer_name(lw_parser *parser)
+{
+    const lw_buffer *buffer = lw_parser_refer(parser, parser->script->buffer_names, "buffer");
+    return buffer ? buffer->index : LW_NONE;
+}
+
+uint32_t lw_parse_byte_count(lw_lexer *lexer, uint32_t least)
+{
+    return (uint32_t)lw_lex_integer(lexer, "a number of bytes", least, LW_MAX_MEMORY_BYTES);
 }
 
 bool lw_parse_statement(lw_parser *parser, const lw_statement *table)
@@ -73,6 +91,7 @@ bool lw_parse_statement(lw_parser *parser, const lw_statement *table)
     parser->line = parser->lexer->line;
     for (; table->keyword; table++)
         if (lw_lex_accept(parser->lexer, table->keyword)) {
+            count_part(parser);
             table->parse(parser);
             lw_lex_end_line(parser->lexer);
             return true;
@@ -139,76 +158,15 @@ static void check_first_line(lw_parser *parser)
     lw_lex_fail(parser->lexer, "a script starts with the line #!amber");
 }
 
-static bool parse(lw_script *script, char **error)
+bool lw_parse_script(lw_script *script, char **error)
 {
     lw_lexer lexer = lw_lex_start(script->path, script->text);
-    lw_parser parser = {.lexer = &lexer, .script = script, .line = 1, .last_run = LW_NONE};
+    lw_parser parser = {
+        .lexer = &lexer, .script = script, .line = 1, .last_run = LW_NONE, .turns = 1};
     check_first_line(&parser);
     while (lw_lex_next(&lexer))
         if (!lw_parse_statement(&parser, declarations) &&
             !lw_parse_statement(&parser, lw_step_statements))
             lw_lex_expected(&lexer, "a command such as SHADER, BUFFER, PIPELINE, RUN or EXPECT");
     return lw_lex_finish(&lexer, error);
-}
-
-lw_script *lw_script_from_memory(const char *path, const void *bytes, size_t size, char **error)
-{
-    if (size > MAX_SCRIPT_BYTES) {
-        lw_fail(error, "%s: a script may have at most %d bytes", path, MAX_SCRIPT_BYTES);
-        return NULL;
-    }
-    char *text = lw_decode_text(path, bytes, size, error);
-    if (!text)
-        return NULL;
-    lw_script *script = lw_alloc(1, sizeof *script);
-    script->text = lw_script_keep(script, text);
-    script->path = lw_script_keep(script, lw_copy_string(path));
-    script->types = lw_program_create();
-    if (parse(script, error))
-        return script;
-    lw_script_free(script);
-    return NULL;
-}
-
-lw_script *lw_script_from_file(const char *path, char **error)
-{
-    size_t size;
-    char *bytes = lw_read_file(path, MAX_SCRIPT_BYTES, &size, error);
-    lw_script *script = bytes ? lw_script_from_memory(path, bytes, size, error) : NULL;
-    free(bytes);
-    return script;
-}
-
-bool lw_is_script_path(const char *path)
-{
-    return lw_has_ending(path, ".amber");
-}
-
-void lw_script_free(lw_script *script)
-{
-    if (!script)
-        return;
-    lw_script_free_contents(script, script->contents);
-    lw_script_free_compiled(script);
-    for (lw_named_type *type = (lw_named_type *)script->type_names; type; type = type->id.hh.next)
-        for (size_t i = 0; i < LW_COUNT(type->layouts); i++)
-            lw_layout_free(&type->layouts[i].layout);
-    lw_named *tables[] = {script->type_names,   script->files,    script->shaders,
-                          script->buffer_names, script->samplers, script->pipelines};
-    for (size_t i = 0; i < LW_COUNT(tables); i++)
-        HASH_CLEAR(hh, tables[i]);
-    LW_EACH(buffer, script->buffers)
-        free((*buffer)->values.at);
-    LW_EACH(step, script->steps) {
-        free(step->findings.at);
-        free(step->arguments.at);
-        free(step->values.at);
-    }
-    LW_EACH(memory, script->owned)
-        free(*memory);
-    free(script->buffers.at);
-    free(script->steps.at);
-    free(script->owned.at);
-    lw_program_free(script->types);
-    free(script);
 }

@@ -11,6 +11,8 @@ typedef struct lw_parser {
     uint32_t line;     /* where the current statement began */
     uint32_t last_run; /* the step that EXPECT FINDING refers to, or LW_NONE */
     uint32_t repeat_depth;
+    uint64_t turns; /* how often the open REPEATs run a step */
+    uint32_t struct_count, part_count;
 } lw_parser;
 
 typedef struct lw_statement {
@@ -18,13 +20,18 @@ typedef struct lw_statement {
     void (*parse)(lw_parser *parser);
 } lw_statement;
 
+/* Fills in a script that has its path, text and types. */
+bool lw_parse_script(lw_script *script, char **error);
+
 /* Parses the statement if the table, which ends with a NULL keyword, has it. */
 bool lw_parse_statement(lw_parser *parser, const lw_statement *table);
 
 /* Stops parsing: the script is skipped for lack of this. */
 LW_PRINTF(2) void lw_parser_lacks(lw_parser *parser, const char *format, ...);
-/* The next word, as a string that the script owns. */
+/* These give strings that the script owns: a copy, the next word, and the file that it names. */
+const char *lw_parser_keep(lw_parser *parser, const char *word);
 const char *lw_parser_string(lw_parser *parser, const char *what);
+const char *lw_parser_path(lw_parser *parser);
 /* A list of words that ends with NULL, which the script then owns. */
 const char *const *lw_parser_keep_words(lw_parser *parser, lw_word_list *words);
 
@@ -32,7 +39,9 @@ const char *const *lw_parser_keep_words(lw_parser *parser, lw_word_list *words);
 void *lw_parser_declare(lw_parser *parser, lw_named **table, const char *what, size_t size);
 /* What the next word names; NULL after an error. */
 void *lw_parser_refer(lw_parser *parser, lw_named *table, const char *what);
-void *lw_find_named(lw_named *table, const char *name);
+/* The buffer's index; LW_NONE after an error. */
+uint32_t lw_parse_buffer_name(lw_parser *parser);
+uint32_t lw_parse_byte_count(lw_lexer *lexer, uint32_t least);
 
 /* The type that the next word names, which the script owns; NULL after an error. */
 const lw_named_type *lw_parse_type(lw_parser *parser);

@@ -16,6 +16,7 @@ static bool count_groups(lw_runner *runner, const lw_step *step, uint32_t groups
         step->offset + sizeof step->groups > lw_memory_size(memory))
         return lw_runner_fail(runner, step->line, "'%s' has no three aligned uint32 at this offset",
                               lw_buffer_name(runner, step->buffer));
+    lw_check_set(runner, step, step->offset, sizeof step->groups);
     memcpy(groups, (const uint8_t *)lw_memory_bytes(memory) + step->offset, sizeof step->groups);
     return true;
 }

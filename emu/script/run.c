@@ -147,7 +147,10 @@ static char *unmet_need(const lw_script *script, const lw_script_options *option
 
 char *lw_script_skip_reason(const lw_script *script, const lw_script_options *options)
 {
-    if (!script->lack && !script->steps.count)
+    bool acts = false;
+    LW_EACH(step, script->steps)
+        acts |= step->kind != LW_STEP_REPEAT;
+    if (!script->lack && !acts)
         return lw_copy_string("it has no RUN or EXPECT");
     return unmet_need(script, options);
 }
@@ -157,7 +160,7 @@ static lw_device *open_profile(lw_runner *runner)
     const lw_script *script = runner->script;
     char *path = lw_path_beside(script->path, script->profile), *error = NULL;
     lw_device *device =
-        lw_device_open(lw_has_ending(path, ".json") ? path : script->profile, &error);
+        lw_device_open(strpbrk(script->profile, "./") ? path : script->profile, &error);
     if (!device)
         lw_runner_pass_on(runner, script->profile_line, error);
     free(path);
@@ -191,17 +194,4 @@ lw_outcome lw_script_run(lw_script *script, const lw_script_options *options, lw
     script->contents = runner.contents;
     lw_device_free(profile);
     return outcome;
-}
-
-size_t lw_script_buffer_count(const lw_script *script)
-{
-    return script->buffers.count;
-}
-
-lw_script_buffer lw_script_buffer_at(const lw_script *script, size_t index)
-{
-    const lw_buffer *buffer = script->buffers.at[index];
-    lw_contents contents = script->contents ? script->contents[index] : (lw_contents){0};
-    return (lw_script_buffer){buffer->id.name, contents.memory, lw_contents_data(buffer, &contents),
-                              contents.shape};
 }

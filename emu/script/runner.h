@@ -21,6 +21,7 @@ typedef struct lw_runner {
     lw_report *report;
     char **error;
     lw_contents *contents;
+    uint64_t total_bytes; /* of the contents */
     uint64_t steps_begun;
     uint32_t replays_left;
     lw_replay *replay; /* NULL in the run proper */
@@ -36,12 +37,18 @@ static inline const char *lw_buffer_name(const lw_runner *runner, uint32_t buffe
     return runner->script->buffers.at[buffer]->id.name;
 }
 
-/* ---- contents.c ---- */
+/* ---- fill.c ---- */
 
 bool lw_create_contents(lw_runner *runner);
+
+/* ---- contents.c ---- */
+
 void lw_script_free_contents(const lw_script *script, lw_contents *contents);
 /* Fails if the buffer has no size yet. */
 bool lw_require_contents(lw_runner *runner, uint32_t buffer, uint32_t line);
+/* Fails unless it has these bytes. A size of 0 reaches to its end. */
+bool lw_require_range(lw_runner *runner, uint32_t buffer, uint64_t offset, uint64_t size,
+                      uint32_t line);
 /* Borrows everything, the layout too. */
 lw_data lw_contents_data(const lw_buffer *buffer, const lw_contents *contents);
 bool lw_step_copy(lw_runner *runner, const lw_step *step);
@@ -81,10 +88,15 @@ lw_outcome lw_step_pass(lw_runner *runner, const lw_step *step);
 
 /* False only if the expectation could not be tried. */
 bool lw_step_expectation(lw_runner *runner, const lw_step *step);
+
+/* ---- findings.c ---- */
+
 /* Reports that the script's line does not hold. */
 LW_PRINTF(3) void lw_report_unmet(lw_runner *runner, uint32_t line, const char *format, ...);
 /* Adds the buffer's name, the script's line and the writer to a mismatch, and reports it. */
 void lw_report_difference(lw_runner *runner, uint32_t line, uint32_t buffer, lw_mismatch mismatch);
+/* If the step reads unset bytes of its buffer, reports that and gives false. */
+bool lw_check_set(lw_runner *runner, const lw_step *step, size_t offset, size_t size);
 
 /* ---- run.c ---- */
 

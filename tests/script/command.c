@@ -65,6 +65,38 @@ Test(command, junit_has_a_case_for_each_script)
     free(xml);
 }
 
+static void write_utf16(const char *path, const char *latin1)
+{
+    lw_text wide = {0};
+    lw_text_append(&wide, "\xff\xfe", 2);
+    for (; *latin1; latin1++)
+        lw_text_append(&wide, (char[]){*latin1, 0}, 2);
+    test_write_bytes(path, wide.bytes, wide.length);
+    free(wide.bytes);
+}
+
+Test(command, a_script_from_windows_finds_its_files_in_any_folder)
+{
+    test_enter_scratch();
+    cr_assert_eq(mkdir("Caf\u00e9 \033[2J", 0700), 0);
+    test_write_text("Caf\u00e9 \033[2J/\u00e9t\u00e9 1.TXT", "\xef\xbb\xbf"
+                                                             "20 # d\xe9j\xe0\r\n");
+    test_write_text("Caf\u00e9 \033[2J/my.gpu", "{\"format\": 1, \"base\": \"nvidia\"}");
+    write_utf16("Caf\u00e9 \033[2J/JOB.AMBER",
+                "#!amber\r\nDEVICE_PROFILE my.gpu\r\n"
+                "VIRTUAL_FILE twice.h\r\nint twice(int x) { return 2 * x; } // \xe9\r\nEND\r\n"
+                "SHADER compute s OPENCL-C\r\n#include \"twice.h\"\r\n"
+                "kernel void k(global int *p) { *p = twice(*p) + ONE; }\r\nEND\r\n"
+                "BUFFER b DATA_TYPE int32 FILE TEXT \"\xe9t\xe9 1.TXT\"\r\n"
+                "PIPELINE compute p\r\nATTACH s\r\nBIND BUFFER b NAME p\r\n"
+                "COMPILE_OPTIONS s\r\n-DA=1,2\xa0-DONE=1\\\r\nEND\r\nEND\r\n"
+                "RUN p 1 1 1\r\nEXPECT b IDX 0 EQ 42 # \033[2J\r\n");
+    test_output output = test_lanewise("test", ".");
+    cr_expect(!strchr(output.out, '\033') && !strchr(output.err, '\033'), "%s%s", output.out,
+              output.err);
+    expect_run(output, 1, "b[0] is 41");
+}
+
 Test(command, options_override_the_script)
 {
     test_enter_scratch();

@@ -1,4 +1,5 @@
 /* Buffers and expectations, which need no kernel. */
+#include "emu/texture/format.h"
 #include "tests/script/harness.h"
 
 static void expect_bytes(const char *text, const void *bytes, size_t size)
@@ -90,6 +91,42 @@ Test(data, files_are_read_and_written)
     free(saved);
     expect_clean("BUFFER b FORMAT B8G8R8A8_UNORM FILE PNG i.png\n"
                  "EXPECT b IDX 0 1 SIZE 1 1 EQ_RGBA 50 60 70 80\nEXPECT b IDX 0 EQ 30 20 10 40");
+}
+
+Test(data, a_text_file_is_read_to_its_end)
+{
+    test_enter_scratch();
+    test_write_text("values.txt", "1 2 END\n3\n");
+    script_run run = run_script("BUFFER b DATA_TYPE int32 FILE TEXT values.txt", NULL);
+    test_expect_contains(run.error, "values.txt:2: error: expected nothing after END");
+    script_run_free(&run);
+}
+
+Test(data, an_expectation_that_rests_on_unset_bytes_is_a_warning)
+{
+    test_enter_scratch();
+    test_write_bytes("kept", (uint8_t[]){1, 9, 0, 0, 1, 1}, 6);
+#define MASKED "BUFFER b DATA_TYPE uint16 DATA 1 2 3 END\nUNSET b EXCEPT kept\n"
+    expect_clean(MASKED "EXPECT b IDX 0 EQ 1\nEXPECT b IDX 4 EQ 3");
+    script_run run = run_script(MASKED "EXPECT b IDX 0 EQ 1 0 3", NULL);
+    test_expect_contains(run.findings, "job.amber:4: warning: b[1] was never set");
+    script_run_free(&run);
+    run = run_script(MASKED "EXPECT b IDX 0 EQ 1 0 3",
+                     &(lw_script_options){.run.disabled_checks = LW_ALL_CHECKS});
+    cr_expect(run.outcome == LW_OUTCOME_FINISHED && !lw_report_finding_count(run.report));
+    script_run_free(&run);
+    expect_error("BUFFER b DATA_TYPE uint16 DATA 1 END\nUNSET b EXCEPT kept", 3,
+                 "kept has 6 bytes");
+}
+
+Test(data, every_texel_format_is_a_type)
+{
+    const lw_texel_format *format;
+    for (size_t i = 0; (format = lw_texel_format_at(i)); i++) {
+        char *text = lw_format("IMAGE i FORMAT %s DIM_1D WIDTH 2", format->name);
+        expect_bytes(text, (uint8_t[64]){0}, 2 * lw_texel_format_bytes(format));
+        free(text);
+    }
 }
 
 Test(data, copy_gives_its_target_the_size)

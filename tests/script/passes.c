@@ -35,7 +35,7 @@ Test(passes, the_sample_scripts_pass)
     const char *scripts = TEST_SOURCE_DIR "/tests/script/scripts";
     test_output output = test_lanewise("test", "--strict", scripts);
     cr_expect_eq(output.status, 0, "%s%s", output.out, output.err);
-    test_expect_contains(output.out, "4 passed, 0 failed, 0 skipped");
+    test_expect_contains(output.out, "5 passed, 0 failed, 0 skipped");
     test_output_free(&output);
 }
 
@@ -54,6 +54,8 @@ Test(passes, findings_stand_on_the_scripts_lines)
     expect_finding(RACY_RUN, LW_FINDING_RACE, 4, LW_OUTCOME_FINISHED);
     expect_finding(SCALE_PIPELINE "END\nUNSET data OFFSET 4 SIZE 4\nRUN p 1 1 1",
                    LW_FINDING_UNINITIALIZED, 4, LW_OUTCOME_FINISHED);
+    expect_finding(SCALE_PIPELINE "END\nBUFFER n DATA_TYPE uint32 SIZE 3 UNSET\nRUN p INDIRECT n",
+                   LW_FINDING_UNINITIALIZED, 15, LW_OUTCOME_FINISHED);
     expect_finding("VIRTUAL_FILE lib/poke.h\n"
                    "void poke(global int *p) { p[1] = 1; }\n"
                    "END\n"

@@ -54,9 +54,50 @@ Test(syntax, errors_name_their_line_and_cause)
         {WORDS "REPEAT 2\nEXPECT b IDX 0 EQ 1", 3, "no END"},
         {WORDS "UNSET b OFFSET 4 SIZE 5", 3, "8 bytes"},
         {"DEVICE_PROFILE voodoo", 2, "voodoo"},
+        {"BUFFER b DATA_TYPE float SIZE 4 RANDOM FROM 0 TO 1e39", 2, "bounds"},
+        {"IMAGE i FORMAT r8 DIM_2D WIDTH 4 HEIGHT 4 MIP_LEVELS 2 SAMPLES 2", 2, "not both"},
+        {WORDS PIPELINE "BIND BUFFER b NAME b HEIGHT 2\nEND", 7, "need a WIDTH"},
     };
     for (size_t i = 0; i < LW_COUNT(cases); i++)
         expect_error(cases[i].text, cases[i].line, cases[i].part);
+}
+
+/* `line`, with a %u for its number, stands `count` times between the two other texts. */
+static char *refusal(const char *before, const char *line, unsigned count, const char *after)
+{
+    lw_text text = {0};
+    lw_text_printf(&text, "#!amber\n%s", before);
+    for (unsigned i = 0; i < count; i++)
+        lw_text_printf(&text, line, i);
+    lw_text_printf(&text, "%s", after);
+    char *error = NULL;
+    lw_script_free(lw_script_from_memory("job.amber", text.bytes, text.length, &error));
+    free(text.bytes);
+    return error;
+}
+
+Test(syntax, limits_are_refused_before_anything_runs)
+{
+    static const struct {
+        const char *before, *line;
+        unsigned most;
+        const char *after, *part;
+    } cases[] = {
+        {"", "BUFFER b%u DATA_TYPE float SIZE 268435456 RANDOM\n", 16, "", "16 GiB"},
+        {"", "STRUCT s%u\nfloat a\nEND\n", 256, "", "256 STRUCTs"},
+        {WORDS "REPEAT 9999\nREPEAT 1000\n", "UNSET b # %u\n", 9, "END\nEND", "100000000 commands"},
+        {WORDS "CALL a.so:f", " int32 %u", 127, "", "127 arguments"},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        char *error = refusal(cases[i].before, cases[i].line, cases[i].most, cases[i].after);
+        cr_expect_null(error, "%s", error);
+        error = refusal(cases[i].before, cases[i].line, cases[i].most + 2, cases[i].after);
+        test_expect_contains(error, cases[i].part);
+        free(error);
+    }
+    char *error = refusal("", "REPEAT 1 # %u\n", 9, "");
+    test_expect_contains(error, "job.amber:10: error: REPEAT may nest 8 deep");
+    free(error);
 }
 
 Test(syntax, what_we_lack_is_a_named_skip)
