@@ -9,6 +9,12 @@ kernels_libkernels_la_SOURCES = \
 kernels_libkernels_la_LIBADD = -lm
 kernels_libkernels_la_LDFLAGS = -avoid-version -rpath $(abs_builddir)/kernels
 
+# A script looks beside the program for a library that is not beside itself.
+noinst_DATA = libkernels.so
+CLEANFILES += libkernels.so
+libkernels.so: | kernels/libkernels.la
+	$(AM_V_GEN)ln -sf kernels/.libs/libkernels.so $@
+
 EXTRA_DIST += \
 	kernels/blur/apron.amber kernels/blur/box.amber kernels/blur/box.cl \
 	kernels/blur/box.comp kernels/blur/gather.amber kernels/blur/row_1024.amber \

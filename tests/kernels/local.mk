@@ -13,6 +13,6 @@ EXTRA_DIST += tests/full
 .PHONY: check-full
 check-full: all
 	for warp in 32 64; do \
-		$(AM_TESTS_ENVIRONMENT) LD_LIBRARY_PATH=kernels/.libs \
+		$(AM_TESTS_ENVIRONMENT) \
 			./lanewise test --strict --warp $$warp $(srcdir)/tests/full || exit; \
 	done
