@@ -1,22 +1,20 @@
 #include "emu/crosscheck/crosscheck.h"
 
 #include "emu/base/file.h"
-#include "emu/crosscheck/source.h"
+#include "emu/crosscheck/identity.h"
 #include "emu/crosscheck/verdict.h"
 #include "emu/frontend/module.h"
 #include "emu/kernel/kernel.h"
 #include "emu/report/report.h"
-
-#include <spirv/unified1/spirv.h>
 
 /* One pass on its way through both sides. */
 typedef struct crossing {
     lw_crosscheck *check;
     lw_trial trial;
     lw_api api;
-    lw_flat_source source;
-    lw_device *profile; /* if the device gave it */
-    lw_recorded_pass *recorded;
+    lw_kernel_identity kernel;
+    lw_device *profile;               /* if the device gave it */
+    const lw_recorded_pass *recorded; /* with --against */
     char **error;
 } crossing;
 
@@ -84,63 +82,29 @@ static bool find_witness(crossing *c)
     return c->trial.run.device != NULL;
 }
 
-static bool is_binary(const lw_script_pass *pass)
-{
-    uint32_t magic = 0;
-    if (pass->source_size >= sizeof magic)
-        memcpy(&magic, pass->source, sizeof magic);
-    return magic == SpvMagicNumber || magic == __builtin_bswap32(SpvMagicNumber);
-}
-
-static bool is_opencl_source(const lw_script_pass *pass)
-{
-    lw_language language = pass->compile_options->language;
-    if (language != LW_LANGUAGE_BY_ENDING)
-        return language == LW_LANGUAGE_OPENCL;
-    return !is_binary(pass) && !lw_has_ending(pass->source_name, ".lwa") &&
-           !lw_has_ending(pass->source_name, ".spvasm");
-}
-
-/* A kernel is known by its source, since its SPIR-V changes with the compiler. */
-static bool digest_kernel(crossing *c, lw_digest *digest)
-{
-    const lw_script_pass *pass = c->trial.pass;
-    if (c->api == LW_API_OPENCL && !is_opencl_source(pass))
-        return lw_fail(c->error,
-                       "%s: an OpenCL device needs the kernel's source; name it with --source",
-                       pass->source_name);
-    lw_text text = {0};
-    lw_text_printf(&text, "%s\n", c->trial.program->name);
-    if (is_binary(pass))
-        lw_text_append(&text, pass->source, pass->source_size);
-    else if (lw_flatten_source(&c->source, pass->source_name, pass->source, pass->source_size,
-                               pass->compile_options, c->error))
-        lw_text_printf(&text, "%s\n%s", c->source.flags, c->source.text);
-    else
-        text.length = 0;
-    *digest = lw_sha256(text.bytes, text.length);
-    free(text.bytes);
-    return text.length > 0;
-}
-
 static bool identify_pass(crossing *c)
 {
     lw_crosscheck *check = c->check;
-    lw_recorded_pass fresh = {.inputs = lw_snapshot_digest(&c->trial.ours, c->trial.program)};
-    if (!digest_kernel(c, &fresh.kernel))
+    const lw_script_pass *pass = c->trial.pass;
+    if (c->api == LW_API_OPENCL && !lw_is_opencl_source(pass))
+        return lw_fail(c->error,
+                       "%s: an OpenCL device needs the kernel's source; name it with --source",
+                       pass->source_name);
+    if (!lw_identify_kernel(&c->kernel, pass, c->error))
         return false;
-    if (check->options.record)
-        LW_PUSH(check->recording.passes, fresh);
+    lw_digest inputs = lw_snapshot_digest(&c->trial.ours, c->trial.program);
     size_t index = check->pass_count++;
-    if (index < check->recording.passes.count)
-        c->recorded = &check->recording.passes.at[index];
+    if (check->options.record)
+        return lw_recording_add_pass(&check->recording, c->kernel.digest, inputs, c->error);
     if (!check->options.against)
         return true;
-    if (!c->recorded)
+    if (index >= check->recording.passes.count)
         return is_stale(c, "fewer dispatches");
-    if (strcmp(c->recorded->kernel.hex, fresh.kernel.hex) != 0)
+    c->recorded = &check->recording.passes.at[index];
+    if (strcmp(c->recorded->kernel.hex, c->kernel.digest.hex) != 0 &&
+        strcmp(c->recorded->kernel.hex, c->kernel.placed_digest.hex) != 0)
         return is_stale(c, "another kernel");
-    return strcmp(c->recorded->inputs.hex, fresh.inputs.hex) == 0 ||
+    return strcmp(c->recorded->inputs.hex, inputs.hex) == 0 ||
            is_stale(c, "other inputs or another dispatch size");
 }
 
@@ -160,8 +124,8 @@ static bool run_on_device(crossing *c)
     const lw_launch *launch = &trial->theirs.launch;
     lw_gpu_job job = {.program = trial->program,
                       .launch = launch,
-                      .source = c->source.text,
-                      .flags = c->source.flags,
+                      .source = c->kernel.source.text,
+                      .flags = c->kernel.source.flags,
                       .warp_size = trial->run.warp_size ? trial->run.warp_size
                                                         : trial->run.device->warp_size};
     if (c->api == LW_API_VULKAN) {
@@ -184,19 +148,12 @@ static bool is_output(const lw_trial *trial, uint32_t parameter)
 
 static void record_output(crossing *c, uint32_t parameter, const char *name)
 {
-    lw_crosscheck *check = c->check;
-    const lw_binding *binding = &c->trial.theirs.bindings[parameter];
-    const uint8_t *bytes = lw_bound_bytes(binding);
-    lw_recorded_output output = {lw_copy_string(name), lw_sha256(bytes, binding->size), NULL,
-                                 binding->size};
-    bool same =
-        memcmp(bytes, lw_bound_bytes(&c->trial.ours.bindings[parameter]), binding->size) == 0;
-    bool fits = check->recorded_bytes + binding->size <= LW_MAX_RECORDED_BYTES;
-    if (!same || (fits && !check->options.hashes)) {
-        output.bytes = lw_copy(bytes, binding->size);
-        check->recorded_bytes += binding->size;
-    }
-    LW_PUSH(c->recorded->outputs, output);
+    const lw_binding *theirs = &c->trial.theirs.bindings[parameter];
+    const uint8_t *bytes = lw_bound_bytes(theirs);
+    lw_keeping keeping = c->check->options.hashes ? LW_KEEP_HASH : LW_KEEP_IDENTICAL;
+    if (memcmp(bytes, lw_bound_bytes(&c->trial.ours.bindings[parameter]), theirs->size) != 0)
+        keeping = LW_KEEP_DIFFERENT;
+    lw_recording_add_output(&c->check->recording, name, bytes, theirs->size, keeping);
 }
 
 /* Puts the recorded bytes where the device would have. `known` is false if only their hash was
@@ -222,7 +179,8 @@ static void report_wrong_hash(const lw_trial *trial, const char *name)
     lw_finding finding = {
         .kind = LW_FINDING_MISMATCH,
         .place = lw_report_place(trial->report, trial->program, trial->program->location),
-        .help = "a recording made without --hashes shows which values differ",
+        .help = "a recording that holds the bytes shows which values differ: make it without "
+                "--hashes, or with smaller outputs",
         .kernel = trial->program->name,
         .variable = name,
         .count = 1};
@@ -327,8 +285,7 @@ lw_outcome lw_crosscheck_pass(void *crosscheck, const lw_script_pass *pass, lw_r
     lw_snapshot_free(&c.trial.ours);
     lw_snapshot_free(&c.trial.theirs);
     lw_device_free(c.profile);
-    free(c.source.text);
-    free(c.source.flags);
+    lw_flat_source_free(&c.kernel.source);
     return outcome;
 }
 

@@ -42,7 +42,7 @@ typedef struct lw_crosscheck {
     bool withheld;          /* a pass was not sent, because of its findings */
     lw_gpu *gpus[LW_API_COUNT];
     bool recording_is_read;
-    size_t pass_count, recorded_bytes;
+    size_t pass_count;
     LW_ARRAY(struct lw_difference_image) images;
 } lw_crosscheck;
 

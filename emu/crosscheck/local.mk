@@ -4,6 +4,8 @@ libcore_la_SOURCES += \
 	emu/crosscheck/crosscheck.h \
 	emu/crosscheck/gpu.c \
 	emu/crosscheck/gpu.h \
+	emu/crosscheck/identity.c \
+	emu/crosscheck/identity.h \
 	emu/crosscheck/opencl.c \
 	emu/crosscheck/opencl.h \
 	emu/crosscheck/opencl_dispatch.c \

@@ -227,7 +227,7 @@ bool lw_opencl_dispatch(lw_opencl *cl, cl_kernel kernel, const lw_gpu_job *job, 
                   .kernel = kernel,
                   .variables = job->program->variables.at,
                   .bindings = job->launch->bindings,
-                  .arguments = lw_alloc(count + 1, sizeof(argument)),
+                  .arguments = lw_alloc(count, sizeof(argument)),
                   .error = error};
     bool good = true;
     for (uint32_t i = 0; good && i < count; i++)

@@ -1,5 +1,6 @@
 #include "emu/crosscheck/recording.h"
 
+#include "emu/base/decode.h"
 #include "emu/base/file.h"
 #include "emu/report/json.h"
 
@@ -7,6 +8,8 @@
 #include <stdio.h>
 
 enum { FORMAT = 1 };
+/* In the file: the most for the devices, a pass, an output, and each byte of an output's name. */
+enum { HEAD_BYTES = 16 << 10, PASS_BYTES = 210, OUTPUT_BYTES = 150, ESCAPE_BYTES = 6 };
 
 static const char *const kinds[] = {"cpu", "integrated", "discrete"};
 
@@ -18,33 +21,58 @@ static const struct {
     const char *key;
     size_t offset;
     field_kind kind;
+    uint32_t least;
 } witness_fields[] = {
-    {INFO(name), TEXT},
-    {INFO(platform), TEXT},
-    {INFO(driver), TEXT},
-    {INFO(vendor), NUMBER},
-    {INFO(warp_size), NUMBER},
-    {INFO(max_group_threads), NUMBER},
-    {INFO(max_group_size), TRIPLE},
-    {INFO(max_groups), TRIPLE},
-    {INFO(max_shared_bytes), NUMBER},
-    {INFO(robust_access), FLAG},
-    {RULE(nan32), NUMBER},
-    {RULE(flush_denormals), FLAG},
-    {RULE(fuse_mad), FLAG},
-    {RULE(contract), FLAG},
+    {INFO(name), TEXT, 0},
+    {INFO(platform), TEXT, 0},
+    {INFO(driver), TEXT, 0},
+    {INFO(vendor), NUMBER, 0},
+    {INFO(warp_size), NUMBER, 0},
+    {INFO(max_group_threads), NUMBER, 1},
+    {INFO(max_group_size), TRIPLE, 1},
+    {INFO(max_groups), TRIPLE, 1},
+    {INFO(max_shared_bytes), NUMBER, 0},
+    {INFO(robust_access), FLAG, 0},
+    {RULE(nan32), NUMBER, 0},
+    {RULE(flush_denormals), FLAG, 0},
+    {RULE(fuse_mad), FLAG, 0},
+    {RULE(contract), FLAG, 0},
 };
 
-static cJSON *write_field(field_kind kind, const void *field)
+bool lw_recording_add_pass(lw_recording *recording, lw_digest kernel, lw_digest inputs,
+                           char **error)
 {
-    const uint32_t *numbers = field;
+    LW_PUSH(recording->passes, (lw_recorded_pass){.kernel = kernel, .inputs = inputs});
+    recording->json_bytes += PASS_BYTES;
+    return recording->json_bytes <= LW_MAX_JSON_BYTES - HEAD_BYTES ||
+           lw_fail(error, "a recording of %u dispatches would be larger than the limit of %d MiB",
+                   recording->passes.count, LW_MAX_JSON_BYTES >> 20);
+}
+
+void lw_recording_add_output(lw_recording *recording, const char *name, const void *bytes,
+                             size_t size, lw_keeping keeping)
+{
+    /* The rest of the file is left for the hashes of later passes. */
+    static const size_t room[] = {[LW_KEEP_IDENTICAL] = 44 << 20, [LW_KEEP_DIFFERENT] = 56 << 20};
+    lw_recorded_output output = {lw_copy_string(name), lw_sha256(bytes, size), NULL, size};
+    recording->json_bytes += OUTPUT_BYTES + ESCAPE_BYTES * strlen(name);
+    if (recording->json_bytes + BASE64_ENCODE_RAW_LENGTH(size) <= room[keeping]) {
+        output.bytes = lw_copy(bytes, size);
+        recording->json_bytes += BASE64_ENCODE_RAW_LENGTH(size);
+    }
+    LW_PUSH(recording->passes.at[recording->passes.count - 1].outputs, output);
+}
+
+static void write_field(cJSON *object, const char *key, field_kind kind, const void *field)
+{
     if (kind == TEXT)
-        return cJSON_CreateString(field);
-    if (kind == FLAG)
-        return cJSON_CreateBool(*(const bool *)field);
-    if (kind == NUMBER)
-        return cJSON_CreateNumber(numbers[0]);
-    return cJSON_CreateDoubleArray((double[]){numbers[0], numbers[1], numbers[2]}, 3);
+        lw_json_add_text(object, key, field);
+    else if (kind == FLAG)
+        cJSON_AddBoolToObject(object, key, *(const bool *)field);
+    else if (kind == NUMBER)
+        lw_json_add_whole(object, key, *(const uint32_t *)field);
+    else
+        lw_json_add_axes(object, key, field);
 }
 
 static void write_witness(cJSON *devices, const lw_witness *witness)
@@ -52,15 +80,13 @@ static void write_witness(cJSON *devices, const lw_witness *witness)
     cJSON *object = cJSON_AddObjectToObject(devices, lw_api_name(witness->info.api));
     cJSON_AddStringToObject(object, "kind", kinds[witness->info.kind]);
     for (size_t i = 0; i < LW_COUNT(witness_fields); i++)
-        cJSON_AddItemToObject(
-            object, witness_fields[i].key,
-            write_field(witness_fields[i].kind, (const char *)witness + witness_fields[i].offset));
+        write_field(object, witness_fields[i].key, witness_fields[i].kind,
+                    (const char *)witness + witness_fields[i].offset);
 }
 
-static cJSON *write_output(const lw_recorded_output *output)
+static void write_output(cJSON *object, const lw_recorded_output *output)
 {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddStringToObject(object, "name", output->name);
+    lw_json_add_text(object, "name", output->name);
     cJSON_AddStringToObject(object, "sha256", output->digest.hex);
     if (output->bytes) {
         char *text = lw_alloc(BASE64_ENCODE_RAW_LENGTH(output->size) + 1, 1);
@@ -68,10 +94,9 @@ static cJSON *write_output(const lw_recorded_output *output)
         cJSON_AddStringToObject(object, "base64", text);
         free(text);
     }
-    return object;
 }
 
-bool lw_recording_write(const lw_recording *recording, const char *path, char **error)
+char *lw_recording_json(const lw_recording *recording)
 {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "format", FORMAT);
@@ -81,34 +106,38 @@ bool lw_recording_write(const lw_recording *recording, const char *path, char **
             write_witness(devices, &recording->witnesses[api]);
     cJSON *passes = cJSON_AddArrayToObject(root, "dispatches");
     LW_EACH(pass, recording->passes) {
-        cJSON *object = cJSON_CreateObject();
-        cJSON_AddItemToArray(passes, object);
+        cJSON *object = lw_json_append_object(passes);
         cJSON_AddStringToObject(object, "kernel", pass->kernel.hex);
         cJSON_AddStringToObject(object, "inputs", pass->inputs.hex);
         cJSON *outputs = cJSON_AddArrayToObject(object, "outputs");
         LW_EACH(output, pass->outputs)
-            cJSON_AddItemToArray(outputs, write_output(output));
+            write_output(lw_json_append_object(outputs), output);
     }
-    char *json = cJSON_Print(root);
-    char *text = json ? lw_format("%s\n", json) : NULL;
-    bool written = text && strlen(text) <= LW_MAX_JSON_BYTES
-                       ? lw_replace_file(path, text, strlen(text), error)
-                       : lw_fail(error, "%s: the recording is too large", path);
-    free(text);
-    cJSON_free(json);
-    cJSON_Delete(root);
+    lw_text text = {0};
+    lw_json_finish(root, &text);
+    return lw_text_take(&text);
+}
+
+bool lw_recording_write(const lw_recording *recording, const char *path, char **error)
+{
+    char *json = lw_recording_json(recording);
+    bool written = strlen(json) <= LW_MAX_JSON_BYTES
+                       ? lw_replace_file(path, json, strlen(json), error)
+                       : lw_fail(error, "%s would be larger than the limit of %d MiB", path,
+                                 LW_MAX_JSON_BYTES >> 20);
+    free(json);
     return written;
 }
 
-static bool read_number(const cJSON *item, uint32_t *field)
+static bool read_number(const cJSON *item, uint32_t least, uint32_t *field)
 {
     uint64_t number = 0;
-    bool whole = lw_json_whole(item, 0, UINT32_MAX, &number);
+    bool whole = lw_json_whole(item, least, UINT32_MAX, &number);
     *field = (uint32_t)number;
     return whole;
 }
 
-static bool read_field(field_kind kind, const cJSON *item, void *field)
+static bool read_field(field_kind kind, uint32_t least, const cJSON *item, void *field)
 {
     uint32_t *numbers = field;
     switch (kind) {
@@ -119,11 +148,12 @@ static bool read_field(field_kind kind, const cJSON *item, void *field)
         *(bool *)field = cJSON_IsTrue(item);
         return cJSON_IsBool(item);
     case NUMBER:
-        return read_number(item, numbers);
+        return read_number(item, least, numbers);
     default:
-        return cJSON_IsArray(item) && read_number(cJSON_GetArrayItem(item, 0), numbers) &&
-               read_number(cJSON_GetArrayItem(item, 1), numbers + 1) &&
-               read_number(cJSON_GetArrayItem(item, 2), numbers + 2);
+        for (int axis = 0; axis < 3; axis++)
+            if (!read_number(cJSON_GetArrayItem(item, axis), least, numbers + axis))
+                return false;
+        return cJSON_IsArray(item);
     }
 }
 
@@ -137,7 +167,7 @@ static const char *read_witness(lw_witness *witness, const cJSON *object)
     if (!kind || strcmp(kinds[witness->info.kind], kind) != 0)
         return "kind";
     for (size_t i = 0; i < LW_COUNT(witness_fields); i++)
-        if (!read_field(witness_fields[i].kind,
+        if (!read_field(witness_fields[i].kind, witness_fields[i].least,
                         cJSON_GetObjectItemCaseSensitive(object, witness_fields[i].key),
                         (char *)witness + witness_fields[i].offset))
             return witness_fields[i].key;
@@ -215,16 +245,24 @@ static const char *read_root(lw_recording *recording, const cJSON *root)
     return wrong;
 }
 
-bool lw_recording_read(lw_recording *recording, const char *path, char **error)
+bool lw_recording_parse(lw_recording *recording, const char *name, const char *json, char **error)
 {
-    cJSON *root = lw_json_read(path, FORMAT, error);
+    cJSON *root = lw_json_parse(name, json, FORMAT, error);
     if (!root)
         return false;
     const char *wrong = read_root(recording, root);
     cJSON_Delete(root);
     return !wrong ||
-           lw_fail(error, "%s: not a recording, or a damaged one: \"%s\" is missing or wrong", path,
+           lw_fail(error, "%s: not a recording, or a damaged one: \"%s\" is missing or wrong", name,
                    wrong);
+}
+
+bool lw_recording_read(lw_recording *recording, const char *path, char **error)
+{
+    char *json = lw_read_text_file(path, LW_MAX_JSON_BYTES, error);
+    bool read = json && lw_recording_parse(recording, path, json, error);
+    free(json);
+    return read;
 }
 
 void lw_recording_free(lw_recording *recording)

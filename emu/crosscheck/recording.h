@@ -21,13 +21,22 @@ typedef struct lw_recorded_pass {
 typedef struct lw_recording {
     lw_witness witnesses[LW_API_COUNT];
     LW_ARRAY(lw_recorded_pass) passes;
+    size_t json_bytes; /* no less than what has been added takes in the file */
 } lw_recording;
 
-/* With its encoding, this much stays within what the reader takes. */
-enum { LW_MAX_RECORDED_BYTES = 32 << 20 };
+/* Fails once the file would be too large to read. */
+bool lw_recording_add_pass(lw_recording *recording, lw_digest kernel, lw_digest inputs,
+                           char **error);
 
-/* It needs freeing after a failure too. */
+typedef enum lw_keeping { LW_KEEP_HASH, LW_KEEP_IDENTICAL, LW_KEEP_DIFFERENT } lw_keeping;
+/* To the last pass. Keeps the bytes if there is room, of which those that differ get more. */
+void lw_recording_add_output(lw_recording *recording, const char *name, const void *bytes,
+                             size_t size, lw_keeping keeping);
+
+/* The recording needs freeing after a failure too. `name` stands for the file. */
+bool lw_recording_parse(lw_recording *recording, const char *name, const char *json, char **error);
 bool lw_recording_read(lw_recording *recording, const char *path, char **error);
+char *lw_recording_json(const lw_recording *recording);
 bool lw_recording_write(const lw_recording *recording, const char *path, char **error);
 void lw_recording_free(lw_recording *recording);
 

@@ -4,7 +4,7 @@
 
 #include "isa/spirv/module.h"
 
-enum { HEADER_WORDS = 5, MAXIMALLY_RECONVERGES = 6023, SPIRV_1_3 = 0x10300 };
+enum { MAXIMALLY_RECONVERGES = 6023, SPIRV_1_3 = 0x10300 };
 
 /* In the order of SpvImageFormat, after Unknown. */
 static const char *const image_formats[] = {
@@ -20,36 +20,20 @@ static const char *const image_formats[] = {
     "rg8ui",       "r16ui",      "r8ui",      "r64ui",
     "r64i"};
 
-uint32_t *lw_rewrite_emit(lw_rewrite *r, lw_section section, SpvOp op, const uint32_t *operands,
-                          size_t count)
-{
-    lw_spirv_words *words = &r->sections[section];
-    LW_PUSH(*words, (uint32_t)(count + 1) << SpvWordCountShift | op);
-    for (size_t i = 0; i < count; i++)
-        LW_PUSH(*words, operands[i]);
-    return words->at + words->count - count - 1;
-}
-
 uint32_t *lw_rewrite_keep(lw_rewrite *r, lw_section section, const uint32_t *instruction)
 {
-    return lw_rewrite_emit(r, section, lw_instruction_op(instruction), instruction + 1,
-                           lw_instruction_length(instruction) - 1);
+    lw_words *words = &r->sections[section];
+    lw_words_copy(words, instruction);
+    return words->at + words->count - lw_word_count(instruction);
 }
 
 const uint32_t *lw_rewrite_pointee(const lw_rewrite *r, const uint32_t *pointer)
 {
     const uint32_t *type = lw_rewrite_follow(r, pointer, 3);
     /* An element type stands before its array, so this ends. */
-    while (lw_instruction_op(type) == SpvOpTypeArray && lw_rewrite_follow(r, type, 2) < type)
+    while (lw_word_op(type) == SpvOpTypeArray && lw_rewrite_follow(r, type, 2) < type)
         type = lw_rewrite_follow(r, type, 2);
     return type;
-}
-
-static const char *text_at(const uint32_t *instruction, uint32_t index)
-{
-    uint32_t length = lw_instruction_length(instruction);
-    bool ends = index < length && memchr(instruction + index, 0, (length - index) * sizeof index);
-    return ends ? (const char *)(instruction + index) : "";
 }
 
 static bool is_type(SpvOp op)
@@ -59,12 +43,12 @@ static bool is_type(SpvOp op)
 
 static void index_instruction(lw_rewrite *r, const uint32_t *instruction)
 {
-    SpvOp op = lw_instruction_op(instruction);
-    uint32_t id = lw_instruction_word(instruction, op == SpvOpVariable ? 2 : 1);
+    SpvOp op = lw_word_op(instruction);
+    uint32_t id = lw_word(instruction, op == SpvOpVariable ? 2 : 1);
     if (id == 0 || id >= r->bound)
         return;
     if (op == SpvOpName)
-        r->ids[id].name = text_at(instruction, 2);
+        r->ids[id].name = lw_word_string(instruction, 2);
     else if (is_type(op) || op == SpvOpVariable)
         r->ids[id].definition = instruction;
 }
@@ -85,9 +69,8 @@ static void capability(lw_rewrite *r, SpvCapability wanted)
 /* Images that share a type but not a format leave it unknown. */
 static void choose_format(lw_rewrite *r, const lw_variable *variable, const lw_binding *binding)
 {
-    const uint32_t *pointer =
-        lw_rewrite_follow(r, lw_rewrite_at(r, variable->spirv_id)->definition, 1);
-    lw_rewrite_id *image = lw_rewrite_at(r, lw_instruction_word(lw_rewrite_pointee(r, pointer), 1));
+    const uint32_t *pointer = lw_rewrite_follow(r, lw_rewrite_definition(r, variable->spirv_id), 1);
+    lw_rewrite_id *image = lw_rewrite_at(r, lw_word(lw_rewrite_pointee(r, pointer), 1));
     SpvImageFormat format = spirv_format(binding->texture.format);
     if (image->format && image->format != format + 1)
         format = SpvImageFormatUnknown;
@@ -180,8 +163,8 @@ static bool wants_reconvergence(const lw_rewrite *r)
 
 static bool is_left_out(const uint32_t *instruction)
 {
-    SpvOp op = lw_instruction_op(instruction);
-    uint32_t kind = lw_instruction_word(instruction, 2);
+    SpvOp op = lw_word_op(instruction);
+    uint32_t kind = lw_word(instruction, 2);
     return op == SpvOpLine || op == SpvOpNoLine || lw_is_opengl_only(instruction) ||
            (op == SpvOpExecutionMode && kind == MAXIMALLY_RECONVERGES) ||
            (op == SpvOpDecorate &&
@@ -192,28 +175,28 @@ static bool copy_instructions(lw_rewrite *r, const uint32_t *at, const uint32_t 
 {
     bool in_body = false;
     uint32_t entry = 0; /* while its execution mode is still to be added */
-    for (; at < end; at += lw_instruction_length(at)) {
-        SpvOp op = lw_instruction_op(at);
+    for (; at < end; at += lw_word_count(at)) {
+        SpvOp op = lw_word_op(at);
         if (entry && op != SpvOpEntryPoint) {
             LW_REWRITE_EMIT(r, LW_SECTION_PREAMBLE, SpvOpExecutionMode, entry,
                             MAXIMALLY_RECONVERGES);
             entry = 0;
         }
-        if (op == SpvOpEntryPoint && strcmp(text_at(at, 3), r->job->program->name) == 0)
-            entry = wants_reconvergence(r) ? lw_instruction_word(at, 2) : 0;
+        if (op == SpvOpEntryPoint && strcmp(lw_word_string(at, 3), r->job->program->name) == 0)
+            entry = wants_reconvergence(r) ? lw_word(at, 2) : 0;
         in_body = in_body || is_type(op) || op == SpvOpTypeForwardPointer;
         if (is_left_out(at))
             continue;
-        if (op == SpvOpCapability && !device_has(r->vk, lw_instruction_word(at, 1)))
+        if (op == SpvOpCapability && !device_has(r->vk, lw_word(at, 1)))
             return lw_fail(r->error, "the SPIR-V capability %s is not available on %s",
                            lw_spv_enum_name("Capability", at[1]), r->vk->gpu.info.name);
-        uint32_t format = lw_rewrite_at(r, lw_instruction_word(at, 1))->format;
+        uint32_t format = lw_rewrite_at(r, lw_word(at, 1))->format;
         if (op == SpvOpVariable)
-            renumber(r, lw_instruction_word(at, 2));
+            renumber(r, lw_word(at, 2));
         if (!in_body)
             lw_rewrite_keep(
                 r, op == SpvOpCapability ? LW_SECTION_CAPABILITIES : LW_SECTION_PREAMBLE, at);
-        else if (op == SpvOpTypeImage && format && lw_instruction_length(at) > 8)
+        else if (op == SpvOpTypeImage && format && lw_word_count(at) > 8)
             lw_rewrite_keep(r, LW_SECTION_BODY, at)[8] = format - 1;
         else if (!lw_rewrite_opengl(r, at))
             return false;
@@ -221,41 +204,29 @@ static bool copy_instructions(lw_rewrite *r, const uint32_t *at, const uint32_t 
     return true;
 }
 
-static void ask_for_reconvergence(lw_rewrite *r)
-{
-    static const char name[] = "SPV_KHR_maximal_reconvergence";
-    uint32_t words[(sizeof name + 3) / 4] = {0};
-    memcpy(words, name, sizeof name);
-    lw_rewrite_emit(r, LW_SECTION_PREAMBLE, SpvOpExtension, words, LW_COUNT(words));
-}
-
-bool lw_vulkan_module(const lw_vulkan *vk, const lw_gpu_job *job, lw_spirv_words *module,
-                      char **error)
+bool lw_vulkan_module(const lw_vulkan *vk, const lw_gpu_job *job, lw_words *module, char **error)
 {
     const uint32_t *header = job->spirv;
     const uint32_t *end = header + job->spirv_words;
-    if (header[0] != SpvMagicNumber)
-        return lw_fail(error, "a device takes SPIR-V only in this machine's byte order");
     lw_rewrite r = {.vk = vk,
                     .job = job,
-                    .ids = lw_alloc((size_t)header[3] + 1, sizeof(lw_rewrite_id)),
-                    .bound = header[3],
-                    .next_id = header[3],
+                    .ids = lw_alloc((size_t)header[LW_HEADER_BOUND] + 1, sizeof(lw_rewrite_id)),
+                    .bound = header[LW_HEADER_BOUND],
+                    .next_id = header[LW_HEADER_BOUND],
                     .error = error};
-    for (const uint32_t *at = header + HEADER_WORDS; at < end; at += lw_instruction_length(at))
+    for (const uint32_t *at = header + LW_HEADER_WORDS; at < end; at += lw_word_count(at))
         index_instruction(&r, at);
     find_parameters(&r);
     if (wants_reconvergence(&r))
-        ask_for_reconvergence(&r);
-    bool ok = copy_instructions(&r, header + HEADER_WORDS, end);
-    /* Counters become storage buffers, which came with SPIR-V 1.3. */
-    uint32_t version = r.zero ? LW_MAX(header[1], SPIRV_1_3) : header[1];
-    uint32_t new_header[HEADER_WORDS] = {header[0], version, header[2], r.next_id, 0};
-    for (size_t i = 0; i < HEADER_WORDS; i++)
-        LW_PUSH(*module, new_header[i]);
+        lw_words_emit(&r.sections[LW_SECTION_PREAMBLE], SpvOpExtension, NULL, 0,
+                      "SPV_KHR_maximal_reconvergence");
+    bool ok = copy_instructions(&r, header + LW_HEADER_WORDS, end);
+    lw_words_append(module, header, LW_HEADER_WORDS);
+    module->at[LW_HEADER_BOUND] = r.next_id;
+    if (r.zero) /* counters become storage buffers, which came with SPIR-V 1.3 */
+        module->at[LW_HEADER_VERSION] = LW_MAX(header[LW_HEADER_VERSION], SPIRV_1_3);
     for (int section = 0; section < LW_SECTION_COUNT; section++) {
-        LW_EACH(word, r.sections[section])
-            LW_PUSH(*module, *word);
+        lw_words_append(module, r.sections[section].at, r.sections[section].count);
         free(r.sections[section].at);
     }
     free(r.ids);

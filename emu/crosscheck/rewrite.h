@@ -5,8 +5,6 @@
 
 #include "emu/crosscheck/vulkan.h"
 
-#include <spirv/unified1/spirv.h>
-
 typedef struct lw_rewrite_id {
     const uint32_t *definition; /* of a type or a global variable; else NULL */
     const char *name;
@@ -30,25 +28,9 @@ typedef struct lw_rewrite {
     lw_rewrite_id *ids;
     uint32_t bound, next_id;
     uint32_t zero; /* the id of a constant 0, once a counter needs one */
-    lw_spirv_words sections[LW_SECTION_COUNT];
+    lw_words sections[LW_SECTION_COUNT];
     char **error;
 } lw_rewrite;
-
-static inline SpvOp lw_instruction_op(const uint32_t *instruction)
-{
-    return instruction ? instruction[0] & SpvOpCodeMask : SpvOpNop;
-}
-
-static inline uint32_t lw_instruction_length(const uint32_t *instruction)
-{
-    return instruction ? instruction[0] >> SpvWordCountShift : 0;
-}
-
-/* 0 past the end. */
-static inline uint32_t lw_instruction_word(const uint32_t *instruction, uint32_t index)
-{
-    return index < lw_instruction_length(instruction) ? instruction[index] : 0;
-}
 
 /* Any id is safe: those out of range share the entry of 0, which defines nothing. */
 static inline lw_rewrite_id *lw_rewrite_at(const lw_rewrite *r, uint32_t id)
@@ -56,22 +38,26 @@ static inline lw_rewrite_id *lw_rewrite_at(const lw_rewrite *r, uint32_t id)
     return &r->ids[id < r->bound ? id : 0];
 }
 
+/* An empty OpNop if it has none. */
+static inline const uint32_t *lw_rewrite_definition(const lw_rewrite *r, uint32_t id)
+{
+    static const uint32_t nothing = SpvOpNop;
+    const uint32_t *definition = lw_rewrite_at(r, id)->definition;
+    return definition ? definition : &nothing;
+}
+
 /* The definition of the id in that word. */
 static inline const uint32_t *lw_rewrite_follow(const lw_rewrite *r, const uint32_t *instruction,
                                                 uint32_t index)
 {
-    return lw_rewrite_at(r, lw_instruction_word(instruction, index))->definition;
+    return lw_rewrite_definition(r, lw_word(instruction, index));
 }
 
 /* What a pointer type points at, without any arrays around it. */
 const uint32_t *lw_rewrite_pointee(const lw_rewrite *r, const uint32_t *pointer);
 
-/* Returns the new instruction, which the next one may move. */
-uint32_t *lw_rewrite_emit(lw_rewrite *r, lw_section section, SpvOp op, const uint32_t *operands,
-                          size_t count);
-#define LW_REWRITE_EMIT(r, section, op, ...) \
-    lw_rewrite_emit((r), (section), (op), (const uint32_t[]){__VA_ARGS__}, \
-                    sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
+#define LW_REWRITE_EMIT(r, section, op, ...) LW_EMIT(&(r)->sections[section], op, __VA_ARGS__)
+/* Returns the copy, which the next instruction may move. */
 uint32_t *lw_rewrite_keep(lw_rewrite *r, lw_section section, const uint32_t *instruction);
 
 /* ---- OpenGL's loose uniforms and atomic counters, which Vulkan lacks ---- */

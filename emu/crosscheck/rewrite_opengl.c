@@ -8,16 +8,13 @@ enum { MAX_CONSTITUENTS = 65000 };
 
 bool lw_is_opengl_only(const uint32_t *instruction)
 {
-    uint32_t first = lw_instruction_word(instruction, 1);
-    uint32_t kind = lw_instruction_word(instruction, 2);
-    static const char counter_extension[] = "SPV_KHR_shader_atomic_counter_ops";
-    switch (lw_instruction_op(instruction)) {
+    uint32_t first = lw_word(instruction, 1);
+    uint32_t kind = lw_word(instruction, 2);
+    switch (lw_word_op(instruction)) {
     case SpvOpCapability:
         return first == SpvCapabilityAtomicStorage || first == SpvCapabilityAtomicStorageOps;
     case SpvOpExtension:
-        return (lw_instruction_length(instruction) - 1) * sizeof first >=
-                   sizeof counter_extension &&
-               memcmp(instruction + 1, counter_extension, sizeof counter_extension) == 0;
+        return strcmp(lw_word_string(instruction, 1), "SPV_KHR_shader_atomic_counter_ops") == 0;
     case SpvOpDecorate:
         return kind == SpvDecorationLocation || kind == SpvDecorationOffset ||
                kind == SpvDecorationGLSLShared || kind == SpvDecorationGLSLPacked;
@@ -28,10 +25,9 @@ bool lw_is_opengl_only(const uint32_t *instruction)
 
 static bool points_at_loose_uniform(const lw_rewrite *r, const uint32_t *pointer)
 {
-    SpvOp op = lw_instruction_op(lw_rewrite_pointee(r, pointer));
-    return lw_instruction_word(pointer, 2) == SpvStorageClassUniformConstant &&
-           op != SpvOpTypeImage && op != SpvOpTypeSampler && op != SpvOpTypeSampledImage &&
-           op != SpvOpTypeRuntimeArray;
+    SpvOp op = lw_word_op(lw_rewrite_pointee(r, pointer));
+    return lw_word(pointer, 2) == SpvStorageClassUniformConstant && op != SpvOpTypeImage &&
+           op != SpvOpTypeSampler && op != SpvOpTypeSampledImage && op != SpvOpTypeRuntimeArray;
 }
 
 static uint32_t scalar_constant(lw_rewrite *r, const uint32_t *type, const lw_type *layout,
@@ -42,11 +38,11 @@ static uint32_t scalar_constant(lw_rewrite *r, const uint32_t *type, const lw_ty
     if (layout->kind == LW_TYPE_INT)
         bits = (uint64_t)(int64_t)lw_scalar_value(scalar, bits);
     uint32_t operands[] = {type[1], r->next_id++, (uint32_t)bits, (uint32_t)(bits >> 32)};
-    if (lw_instruction_op(type) == SpvOpTypeBool)
-        lw_rewrite_emit(r, LW_SECTION_BODY, bits ? SpvOpConstantTrue : SpvOpConstantFalse, operands,
-                        2);
+    lw_words *body = &r->sections[LW_SECTION_BODY];
+    if (lw_word_op(type) == SpvOpTypeBool)
+        lw_words_emit(body, bits ? SpvOpConstantTrue : SpvOpConstantFalse, operands, 2, NULL);
     else
-        lw_rewrite_emit(r, LW_SECTION_BODY, SpvOpConstant, operands, layout->size == 8 ? 4 : 3);
+        lw_words_emit(body, SpvOpConstant, operands, layout->size == 8 ? 4 : 3, NULL);
     return operands[1];
 }
 
@@ -57,7 +53,7 @@ static uint32_t constant(lw_rewrite *r, const uint32_t *type, uint32_t layout_in
     const lw_type *layout = &r->job->program->types.at[layout_index];
     bool is_struct = layout->kind == LW_TYPE_STRUCT;
     uint32_t count = is_struct ? layout->members.count : layout->count;
-    if (!type || count > MAX_CONSTITUENTS)
+    if (lw_word_op(type) == SpvOpNop || count > MAX_CONSTITUENTS)
         return 0;
     if (layout->kind < LW_TYPE_VECTOR)
         return scalar_constant(r, type, layout, bytes);
@@ -74,7 +70,7 @@ static uint32_t constant(lw_rewrite *r, const uint32_t *type, uint32_t layout_in
     uint32_t id = r->next_id++;
     operands[0] = type[1];
     operands[1] = id;
-    lw_rewrite_emit(r, LW_SECTION_BODY, SpvOpConstantComposite, operands, count + 2);
+    lw_words_emit(&r->sections[LW_SECTION_BODY], SpvOpConstantComposite, operands, count + 2, NULL);
     free(operands);
     return whole ? id : 0;
 }
@@ -101,7 +97,7 @@ static bool counter(lw_rewrite *r, const uint32_t *instruction, const uint32_t *
 {
     lw_rewrite_id *id = lw_rewrite_at(r, instruction[2]);
     const uint32_t *count = lw_rewrite_follow(r, pointer, 3);
-    if (lw_instruction_op(count) != SpvOpTypeInt)
+    if (lw_word_op(count) != SpvOpTypeInt)
         return lw_fail(r->error, "%s is an array of atomic counters, which cannot go to Vulkan",
                        id->name ? id->name : "a uniform");
     if (!r->zero) {
@@ -125,8 +121,8 @@ static bool counter(lw_rewrite *r, const uint32_t *instruction, const uint32_t *
 /* Where an instruction takes a counter, it gets a pointer to the word within its new block. */
 static void reach_counters(lw_rewrite *r, const uint32_t *instruction)
 {
-    SpvOp op = lw_instruction_op(instruction);
-    uint32_t length = lw_instruction_length(instruction);
+    SpvOp op = lw_word_op(instruction);
+    uint32_t length = lw_word_count(instruction);
     uint32_t *copy = lw_copy(instruction, length * sizeof *copy);
     uint32_t first = op == SpvOpAtomicStore ? 1 : 3;
     uint32_t end = op == SpvOpFunctionCall ? length : LW_MIN(first + 1, length);
@@ -144,8 +140,8 @@ static void reach_counters(lw_rewrite *r, const uint32_t *instruction)
 
 bool lw_rewrite_opengl(lw_rewrite *r, const uint32_t *instruction)
 {
-    SpvOp op = lw_instruction_op(instruction);
-    if (op == SpvOpVariable && lw_instruction_length(instruction) > 3) {
+    SpvOp op = lw_word_op(instruction);
+    if (op == SpvOpVariable && lw_word_count(instruction) > 3) {
         const uint32_t *pointer = lw_rewrite_follow(r, instruction, 1);
         if (points_at_loose_uniform(r, pointer))
             return loose_uniform(r, instruction, pointer);
@@ -158,7 +154,7 @@ bool lw_rewrite_opengl(lw_rewrite *r, const uint32_t *instruction)
         return true;
     }
     uint32_t *kept = lw_rewrite_keep(r, LW_SECTION_BODY, instruction);
-    if (op != SpvOpTypePointer || lw_instruction_length(instruction) < 4)
+    if (op != SpvOpTypePointer || lw_word_count(instruction) < 4)
         return true;
     if (points_at_loose_uniform(r, instruction))
         kept[2] = SpvStorageClassPrivate;

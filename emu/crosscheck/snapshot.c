@@ -53,8 +53,7 @@ bool lw_snapshot_take(lw_snapshot *snapshot, const lw_program *program, const lw
                       char **error)
 {
     uint32_t count = lw_parameter_count(program);
-    *snapshot =
-        (lw_snapshot){.launch = *launch, .bindings = lw_alloc(count + 1, sizeof(lw_binding))};
+    *snapshot = (lw_snapshot){.launch = *launch, .bindings = lw_alloc(count, sizeof(lw_binding))};
     lw_launch *copy = &snapshot->launch;
     copy->bindings = snapshot->bindings;
     if (!copy->group_size[0])

@@ -187,3 +187,9 @@ bool lw_flatten_source(lw_flat_source *flat, const char *name, const void *bytes
     free(f.directories.at);
     return ok;
 }
+
+void lw_flat_source_free(lw_flat_source *flat)
+{
+    free(flat->text);
+    free(flat->flags);
+}

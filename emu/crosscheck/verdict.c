@@ -1,19 +1,13 @@
 #include "emu/crosscheck/verdict.h"
 
-#include "emu/texture/texture.h"
+#include "emu/data/channels.h"
+#include "emu/script/element.h"
 
 #include <inttypes.h>
 
-/* The channels as they are stored; a packed texel is one integer. */
 static lw_layout texel_layout(const lw_texel_format *format)
 {
-    if (format->packed)
-        return lw_layout_of_scalars((lw_scalar){.kind = LW_TYPE_UINT, .bytes = format->bytes}, 1);
-    lw_scalar channel = {.kind = LW_TYPE_UINT, .bytes = format->bits[0] / 8};
-    if (format->kind == LW_CHANNEL_FLOAT)
-        channel.kind = LW_TYPE_FLOAT;
-    else if (format->kind == LW_CHANNEL_SNORM || format->kind == LW_CHANNEL_SINT)
-        channel.kind = LW_TYPE_INT;
+    lw_scalar channel = lw_stored_scalar(format);
     return lw_layout_of_scalars(channel, format->bytes / channel.bytes);
 }
 
@@ -76,7 +70,7 @@ static bool same_when_sorted(const lw_trial *trial, uint32_t parameter, const lw
 
 static bool is_normalized(const lw_texel_format *format)
 {
-    return format && !format->packed && format->kind <= LW_CHANNEL_SRGB;
+    return !format->packed && lw_format_is_normalized(format);
 }
 
 /* A normalised channel stands for a float, and its last place is one step. */

@@ -63,7 +63,7 @@ static void chain_extensions(const lw_vulkan_api *api, VkPhysicalDevice device, 
         {RECONVERGENCE_EXTENSION, &s->reconvergence, RECONVERGENCE_FEATURES}};
     uint32_t count = 0;
     api->vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL);
-    VkExtensionProperties *present = lw_alloc(count + 1, sizeof *present);
+    VkExtensionProperties *present = lw_alloc(count, sizeof *present);
     api->vkEnumerateDeviceExtensionProperties(device, NULL, &count, present);
     for (size_t w = 0; w < LW_COUNT(wanted); w++) {
         uint32_t i = 0;

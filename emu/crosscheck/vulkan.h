@@ -3,6 +3,7 @@
 #define LW_EMU_CROSSCHECK_VULKAN_H
 
 #include "emu/crosscheck/gpu.h"
+#include "emu/frontend/words.h"
 #include "emu/texture/texture.h"
 
 #include <vulkan/vulkan_core.h>
@@ -123,11 +124,8 @@ void lw_vulkan_copy_image(const lw_vulkan *vk, VkCommandBuffer commands,
 
 /* ---- Modules and dispatches ---- */
 
-typedef LW_ARRAY(uint32_t) lw_spirv_words;
-
 /* The job's module, made fit for the device. The caller frees `module`, also on failure. */
-bool lw_vulkan_module(const lw_vulkan *vk, const lw_gpu_job *job, lw_spirv_words *module,
-                      char **error);
+bool lw_vulkan_module(const lw_vulkan *vk, const lw_gpu_job *job, lw_words *module, char **error);
 
 bool lw_vulkan_dispatch(lw_gpu *gpu, const lw_gpu_job *job, char **error);
 

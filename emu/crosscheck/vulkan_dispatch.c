@@ -136,7 +136,7 @@ static VkResult create_layout(dispatch *d)
 
 static bool create_shader(dispatch *d)
 {
-    lw_spirv_words module = {0};
+    lw_words module = {0};
     bool made = lw_vulkan_module(d->vk, d->job, &module, d->error);
     VkShaderModuleCreateInfo create = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                        .codeSize = module.count * sizeof *module.at,
@@ -150,8 +150,7 @@ static bool create_shader(dispatch *d)
 static VkResult create_pipeline(dispatch *d)
 {
     const lw_program *program = d->job->program;
-    VkSpecializationMapEntry *entries =
-        lw_alloc(program->spec_constants.count + 1, sizeof *entries);
+    VkSpecializationMapEntry *entries = lw_alloc(program->spec_constants.count, sizeof *entries);
     for (uint32_t i = 0; i < program->spec_constants.count; i++) {
         const lw_spec_constant *constant = &program->spec_constants.at[i];
         const lw_type *type = &program->types.at[constant->type];

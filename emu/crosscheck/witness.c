@@ -4,7 +4,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
 
-enum { MOST_GROUP_THREADS = 8192 }; /* that any profile may allow */
+enum { MOST_GROUP_THREADS = 4096 }; /* that any profile may allow */
 enum { VENDOR_AMD = 0x1002, VENDOR_APPLE = 0x106b, VENDOR_INTEL = 0x8086 };
 
 /* Both kernels compute sum += a * b, in two statements, and mad = mad(a, b, mad). */

@@ -128,7 +128,7 @@ Test(recording, is_refused_when_it_does_not_apply)
     expect_run(AGAINST("r.json", "-DONE=1", "--groups", "2"), 2, "another dispatch size");
     expect_run(CROSS("--against", "r.json", "--arg", "data=zeros:32", "-DONE=1"), 2,
                "other inputs");
-    expect_run(AGAINST("r.json", "-DONE=1", "--record", "r.json"), 2, "cannot go with --record");
+    expect_run(AGAINST("r.json", "-DONE=1", "--record", "s.json"), 2, "cannot go with --record");
 
     char *text = test_read_file("r.json", NULL);
     strstr(text, "base64")[12] ^= 1;
@@ -139,4 +139,70 @@ Test(recording, is_refused_when_it_does_not_apply)
     expect_run(AGAINST("newer.json", "-DONE=1"), 2, "format");
     free(text);
 #undef AGAINST
+}
+
+Test(recording, holds_when_a_script_with_virtual_files_moves)
+{
+    need_device(LW_API_OPENCL, POCL);
+#define JOB \
+    "VIRTUAL_FILE one.h\n#define ONE 1\nEND\n" \
+    "SHADER compute s OPENCL-C\n#include \"one.h\"\nkernel void k(global int *p) { *p = ONE; " \
+    "}\nEND\n" \
+    "BUFFER b DATA_TYPE int32 DATA 0 END\n" \
+    "PIPELINE compute p\nATTACH s\nBIND BUFFER b NAME p\nEND\nRUN p 1 1 1\n"
+    test_write_text("a.amber", "#!amber\n" JOB);
+    test_write_text("b.amber", "#!amber\n# A new comment.\n" JOB);
+#undef JOB
+    expect_run(test_lanewise("crosscheck", "a.amber", "--gpu", POCL, "--record", "r.json"), 0,
+               "identical");
+    expect_run(test_lanewise("crosscheck", "b.amber", "--against", "r.json"), 0, "identical");
+}
+
+Test(recording, with_impossible_limits_is_damaged_and_no_finding)
+{
+    char *error = NULL,
+         *text = test_read_file(TEST_SOURCE_DIR "/tests/crosscheck/recordings/rules.json", NULL);
+    memcpy(strstr(text, "1024"), (char[]){' ', ' ', ' ', '0'}, 4);
+    lw_recording recording = {0};
+    cr_expect(!lw_recording_parse(&recording, "r.json", text, &error));
+    test_expect_contains(error, "\"max_group_threads\" is missing or wrong");
+    lw_recording_free(&recording);
+    free(error);
+    free(text);
+}
+
+Test(recording, never_grows_past_what_can_be_read)
+{
+    enum { SIZE = 3 << 10, MIB = 1 << 20 };
+    static const uint8_t bytes[SIZE];
+    lw_digest digest = lw_sha256("", 0);
+    lw_recording recording = {0};
+    for (int i = 0; i < 20; i++) {
+        cr_assert(lw_recording_add_pass(&recording, digest, digest, NULL));
+        lw_recording_add_output(&recording, "\1\2", bytes, SIZE,
+                                i % 2 ? LW_KEEP_IDENTICAL : LW_KEEP_HASH);
+    }
+    char *json = lw_recording_json(&recording), *error = NULL;
+    cr_expect_leq(strlen(json), recording.json_bytes);
+    free(json);
+
+    static const struct {
+        size_t mib;
+        lw_keeping keeping;
+        bool kept;
+    } cases[] = {{43, LW_KEEP_IDENTICAL, true},
+                 {44, LW_KEEP_IDENTICAL, false},
+                 {55, LW_KEEP_DIFFERENT, true},
+                 {56, LW_KEEP_DIFFERENT, false}};
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        recording.json_bytes = cases[i].mib * MIB;
+        cr_assert(lw_recording_add_pass(&recording, digest, digest, NULL));
+        lw_recording_add_output(&recording, "out", bytes, SIZE, cases[i].keeping);
+        cr_expect_eq(recording.passes.at[20 + i].outputs.at[0].bytes != NULL, cases[i].kept);
+    }
+    recording.json_bytes = (size_t)64 * MIB;
+    cr_expect(!lw_recording_add_pass(&recording, digest, digest, &error));
+    test_expect_contains(error, "64 MiB");
+    free(error);
+    lw_recording_free(&recording);
 }

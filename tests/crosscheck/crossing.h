@@ -9,11 +9,38 @@
 #define POCL "Portable Computing Language"
 #define LAVAPIPE "llvmpipe"
 
+#if defined __SANITIZE_ADDRESS__
+#define SANITIZED true
+#elif defined __has_feature
+#define SANITIZED __has_feature(address_sanitizer)
+#else
+#define SANITIZED false
+#endif
+
+static inline void add_options(const char *variable, const char *options)
+{
+    const char *given = getenv(variable);
+    char *all = lw_format("%s:%s", given ? given : "", options);
+    setenv(variable, all, 1);
+    free(all);
+}
+
+static inline void excuse_driver_leaks(void)
+{
+    add_options("LSAN_OPTIONS", "print_suppressions=0:suppressions='" TEST_SOURCE_DIR
+                                "/tests/crosscheck/driver-leaks.txt'");
+    /* The Vulkan loader would unload lavapipe, whose leaks then have no name to go by. */
+    setenv("LD_PRELOAD", "libvulkan_lvp.so", 1);
+    add_options("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
 /* Skips the test if the machine has no such device. */
 static inline void need_device(lw_api api, const char *part)
 {
     setenv("POCL_CACHE_DIR", TEST_CACHE_DIR "/pocl", 1);
     setenv("POCL_WORK_GROUP_METHOD", "loops", 1); /* it compiles faster than the default */
+    if (SANITIZED)
+        excuse_driver_leaks();
     test_output list = test_lanewise("devices");
     bool found = strstr(list.out, part) != NULL;
     test_output_free(&list);

@@ -12,17 +12,20 @@ static void cross_generated(lw_dialect dialect, const char *device, uint32_t fir
     test_output_free(&output);
 }
 
-/* In two halves, which run side by side. */
+/* In two halves, which run side by side. Under a sanitizer, PoCL's compiler takes seconds for each.
+ */
+enum { HALF = SANITIZED ? 1 : 12 };
+
 Test(generated, first_half_on_pocl)
 {
     need_device(LW_API_OPENCL, POCL);
-    cross_generated(LW_DIALECT_OPENCL, POCL, 1, 12);
+    cross_generated(LW_DIALECT_OPENCL, POCL, 1, HALF);
 }
 
 Test(generated, second_half_on_pocl)
 {
     need_device(LW_API_OPENCL, POCL);
-    cross_generated(LW_DIALECT_OPENCL, POCL, 13, 12);
+    cross_generated(LW_DIALECT_OPENCL, POCL, 1 + HALF, HALF);
 }
 
 /* The swap's copies must leave alone the lanes that wait after their `continue`. */

@@ -11,12 +11,14 @@ tests_crosscheck_test_crosscheck_SOURCES = $(crosscheck_generator) \
 	tests/crosscheck/devices.c \
 	tests/crosscheck/recordings.c
 tests_crosscheck_test_crosscheck_LDADD = $(TEST_LIBS)
+EXTRA_tests_crosscheck_test_crosscheck_DEPENDENCIES = lanewise$(EXEEXT) libkernels.so
 
 tests_crosscheck_generate_SOURCES = $(crosscheck_generator) tests/crosscheck/generate.c
 tests_crosscheck_generate_LDADD = tests/support/libsupport.la libcore.la
 
 EXTRA_DIST += \
 	tests/crosscheck/bench.amber \
+	tests/crosscheck/driver-leaks.txt \
 	tests/crosscheck/functions.amber \
 	tests/crosscheck/recordings \
 	tests/crosscheck/resources.amber \

@@ -19,7 +19,6 @@ static void hold_to(const char *script, const char *name)
 Test(recordings, every_script_in_kernels)
 {
     glob_t scripts;
-    setenv("LD_LIBRARY_PATH", TEST_BUILD_DIR "/kernels/.libs", 1);
     cr_assert_eq(chdir(TEST_SOURCE_DIR "/kernels"), 0);
     cr_assert_eq(glob("*/*.amber", 0, NULL, &scripts), 0);
     for (size_t i = 0; i < scripts.gl_pathc; i++) {
