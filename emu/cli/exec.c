@@ -118,7 +118,12 @@ static bool was_tried(const lw_options *options, const lw_ledger *ledger)
         lw_cli_note("lanewise: error: not every kernel of %s could be checked\n", program);
     else if (!ledger->dispatches)
         lw_cli_note("lanewise: warning: %s ran no kernel\n", program);
-    return ledger->used && !ledger->failures && (ledger->dispatches || !options->strict);
+    else if (ledger->ended != ledger->dispatches)
+        lw_cli_note(
+            "lanewise: warning: a process of %s ended during a dispatch, which is unchecked\n",
+            program);
+    bool whole = ledger->dispatches && ledger->ended == ledger->dispatches;
+    return ledger->used && !ledger->failures && (whole || !options->strict);
 }
 
 /* What went wrong apart from findings, to free(); or NULL. */

@@ -10,7 +10,7 @@
 // NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
 
 #define SVM "shared virtual memory"
-#define SHARING "sharing with OpenGL"
+#define SHARING "sharing with OpenGL or EGL"
 
 static cl_int refuse(lw_cl_call call, const void *handle, const lw_cl_class *class,
                      const char *feature)
@@ -36,6 +36,13 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
     (void)(lw_cl_check_device(&call, in_device) &&
            REFUSE(&call, CL_INVALID_VALUE, "the device cannot be partitioned"));
     return call.status;
+}
+
+cl_int clCreateSubDevicesEXT(cl_device_id in_device,
+                             const cl_device_partition_property_ext *properties,
+                             cl_uint num_entries, cl_device_id *out_devices, cl_uint *num_devices)
+{
+    return clCreateSubDevices(in_device, NULL, num_entries, out_devices, num_devices);
 }
 
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
@@ -187,6 +194,24 @@ cl_int clGetGLObjectInfo(cl_mem memobj, cl_gl_object_type *gl_object_type,
 cl_int clGetGLTextureInfo(cl_mem memobj, cl_gl_texture_info param_name, QUERY_PARAMETERS)
 {
     return clGetGLObjectInfo(memobj, NULL, NULL);
+}
+
+cl_event clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *errcode_ret)
+{
+    return refuse_creation(THIS_CALL, context, SHARING, errcode_ret);
+}
+
+cl_mem clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR egldisplay,
+                               CLeglImageKHR eglimage, cl_mem_flags flags,
+                               const cl_egl_image_properties_khr *properties, cl_int *errcode_ret)
+{
+    return refuse_creation(THIS_CALL, context, SHARING, errcode_ret);
+}
+
+cl_event clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display,
+                                     cl_int *errcode_ret)
+{
+    return refuse_creation(THIS_CALL, context, SHARING, errcode_ret);
 }
 
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -15,6 +15,8 @@
 
 #include "isa/base.h"
 
+#include <fenv.h>
+
 typedef struct lw_cl_call {
     const char *name;
     cl_int status;
@@ -33,6 +35,16 @@ void lw_cl_misuse(lw_cl_call *call, cl_int code, const char *code_name, const ch
 
 /* Prints "lanewise: " and the text on standard error, with control characters made visible. */
 LW_PRINTF(1) void lw_cl_say(const char *format, ...);
+
+/* The program's rounding mode, flushing and traps must not reach the device's arithmetic. Gives
+ * the program's mode, for fesetmode. */
+static inline femode_t lw_cl_use_default_floats(void)
+{
+    femode_t programs;
+    fegetmode(&programs);
+    fesetmode(FE_DFL_MODE);
+    return programs;
+}
 
 /* Ends a call that returns an object. */
 static inline void *lw_cl_result(const lw_cl_call *call, void *object, cl_int *errcode_ret)

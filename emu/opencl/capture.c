@@ -6,10 +6,14 @@
 #include "emu/opencl/program.h"
 #include "emu/opencl/session.h"
 #include "emu/opencl/words.h"
+#include "emu/script/element.h"
 #include "emu/texture/format.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <unistd.h>
+
+#define SCRIPT_NAME "dispatch.amber"
 
 struct lw_cl_capture {
     const lw_cl_dispatch *dispatch;
@@ -68,7 +72,7 @@ static void add_quoted(lw_text *script, const char *word)
     lw_text_printf(script, " \"");
     for (; *word; word++)
         lw_text_printf(script, "%s%c", *word == '"' || *word == '\\' ? "\\" : "",
-                       *word == '\n' ? ' ' : *word);
+                       strchr("\n\r", *word) ? ' ' : *word);
     lw_text_printf(script, "\"");
 }
 
@@ -142,7 +146,7 @@ static char *name_of_argument(const lw_cl_capture *capture, uint32_t index)
 }
 
 /* The scalar that the argument's elements consist of, so that the data prints as numbers. */
-static char *element_type(const lw_program *code, uint32_t index, size_t size)
+static const char *element_type(const lw_program *code, uint32_t index, size_t size)
 {
     const lw_variable *variable = &code->variables.at[index];
     const lw_type *type = &code->types.at[variable->type];
@@ -150,20 +154,22 @@ static char *element_type(const lw_program *code, uint32_t index, size_t size)
         type = &code->types.at[type->element];
     if (variable->role != LW_ROLE_BUFFER || type->kind < LW_TYPE_UINT ||
         type->kind > LW_TYPE_FLOAT || size % type->size)
-        return lw_copy_string("uint8");
-    if (type->kind == LW_TYPE_FLOAT)
-        return lw_copy_string(type->size == 2 ? "float16" : type->size == 4 ? "float" : "double");
-    return lw_format("%sint%" PRIu64, type->kind == LW_TYPE_UINT ? "u" : "", type->size * 8);
+        return "uint8";
+    return lw_script_scalar_name((lw_scalar){.kind = type->kind, .bytes = (uint8_t)type->size});
 }
 
-static void add_unset_ranges(lw_text *script, const char *name, const lw_memory *memory)
+static void add_unset_bytes(lw_cl_capture *capture, const char *name, const lw_memory *memory)
 {
-    for (size_t start = 0, end = 0; memory->set && start < memory->size; start = end + 1) {
-        for (end = start; end < memory->size && !memory->set[end];)
-            end++;
-        if (end > start)
-            lw_text_printf(script, "UNSET %s OFFSET %zu SIZE %zu\n", name, start, end - start);
+    if (!memory->set || !memchr(memory->set, 0, memory->size))
+        return;
+    lw_text_printf(&capture->script, "UNSET %s", name);
+    if (memchr(memory->set, 1, memory->size)) {
+        char *file = lw_format("%s.set", name);
+        write_file(capture, file, memory->set, memory->size);
+        lw_text_printf(&capture->script, " EXCEPT %s", file);
+        free(file);
     }
+    lw_text_printf(&capture->script, "\n");
 }
 
 static void add_buffer(lw_cl_capture *capture, uint32_t index)
@@ -171,11 +177,10 @@ static void add_buffer(lw_cl_capture *capture, uint32_t index)
     const lw_memory *memory = capture->copies[index];
     size_t size = lw_memory_size(memory);
     char *name = name_of_argument(capture, index), *file = lw_format("%s.bin", name);
-    char *type = element_type(capture->dispatch->kernel->code, index, size);
+    const char *type = element_type(capture->dispatch->kernel->code, index, size);
     write_file(capture, file, lw_memory_bytes(memory), size);
     lw_text_printf(&capture->script, "BUFFER %s DATA_TYPE %s FILE BINARY %s\n", name, type, file);
-    add_unset_ranges(&capture->script, name, memory);
-    free(type);
+    add_unset_bytes(capture, name, memory);
     free(file);
     free(name);
 }
@@ -269,6 +274,10 @@ static void add_pipeline(lw_cl_capture *capture)
 static void write_script(lw_cl_capture *capture)
 {
     cl_kernel kernel = capture->dispatch->kernel;
+    /* The script goes first and comes last, so it is never beside missing or other data. */
+    char *earlier = lw_format("%s/" SCRIPT_NAME, capture->folder);
+    unlink(earlier);
+    free(earlier);
     lw_text_printf(&capture->script, "#!amber\nLANEWISE_VERSION 1\nDEVICE_PROFILE");
     add_quoted(&capture->script, lw_cl_device_option());
     lw_text_printf(&capture->script, "\n\n");
@@ -280,8 +289,7 @@ static void write_script(lw_cl_capture *capture)
             add_sampler(capture, i);
     }
     add_pipeline(capture);
-    /* Last, so that a script's files are all there. */
-    write_file(capture, "dispatch.amber", capture->script.bytes, capture->script.length);
+    write_file(capture, SCRIPT_NAME, capture->script.bytes, capture->script.length);
 }
 
 void lw_cl_capture_save(lw_cl_capture *capture, uint64_t number)
@@ -294,5 +302,5 @@ void lw_cl_capture_save(lw_cl_capture *capture, uint64_t number)
     if (capture->error)
         lw_cl_say("cannot capture dispatch %" PRIu64 ": %s", number, capture->error);
     else
-        lw_cl_say("saved dispatch %" PRIu64 " as %s/dispatch.amber", number, capture->folder);
+        lw_cl_say("saved dispatch %" PRIu64 " as %s/" SCRIPT_NAME, number, capture->folder);
 }

@@ -48,7 +48,7 @@ static bool has_ended(cl_event event)
 }
 
 /* Calls, once each, the callbacks whose status the event has reached. */
-static void call_back(cl_event event)
+static void call_those_due(cl_event event)
 {
     pthread_mutex_lock(&scheduler);
     for (uint32_t i = 0; i < event->callbacks.count; i++) {
@@ -62,6 +62,30 @@ static void call_back(cl_event event)
         pthread_mutex_lock(&scheduler);
     }
     pthread_mutex_unlock(&scheduler);
+}
+
+/* A callback may enqueue a command with a callback, and so on for ever. Each waits for the one
+ * before it to return, or they would fill the stack. */
+static void call_back(cl_event event)
+{
+    static _Thread_local bool calling;
+    static _Thread_local event_list waiting;
+    if (calling) {
+        LW_PUSH(waiting, lw_cl_hold(event));
+        return;
+    }
+    calling = true;
+    call_those_due(event);
+    while (waiting.count) {
+        event_list batch = waiting;
+        waiting = (event_list){0};
+        LW_EACH(next, batch) {
+            call_those_due(*next);
+            lw_cl_drop(*next);
+        }
+        free(batch.at);
+    }
+    calling = false;
 }
 
 void lw_cl_add_callback(cl_event event, lw_cl_event_callback callback)

@@ -84,7 +84,7 @@ void lw_cl_work_free(lw_cl_work *work);
 
 /* Ends a user event and runs what waited for it. False if it had ended already. */
 bool lw_cl_end_user_event(cl_event event, cl_int status);
-/* Calls it at once if the event has reached that status. */
+/* If the event has reached that status, calls it at once, or after the callback that adds it. */
 void lw_cl_add_callback(cl_event event, lw_cl_event_callback callback);
 /* Gives the status that it ended with. */
 cl_int lw_cl_wait(cl_event event);

@@ -5,7 +5,6 @@
 #include "emu/report/report.h"
 #include "emu/viewer/watch.h"
 
-#include <fenv.h>
 #include <stdio.h>
 
 static void print(void *context, const char *text, size_t length)
@@ -15,15 +14,11 @@ static void print(void *context, const char *text, size_t length)
     fflush(stdout);
 }
 
-/* The program's rounding mode, flushing and traps must reach neither the kernel nor the folding of
- * its constants. */
 static lw_outcome run(const lw_cl_dispatch *dispatch, lw_report *found, char **error)
 {
     lw_run_options options = *lw_cl_run_options();
     options.print = print;
-    femode_t programs;
-    fegetmode(&programs);
-    fesetmode(FE_DFL_MODE);
+    femode_t programs = lw_cl_use_default_floats();
     lw_watch watch = {.counted = lw_cl_profiles() ? found : NULL};
     lw_outcome outcome = lw_watch_dispatch(&watch, dispatch->kernel->entry, &dispatch->launch,
                                            &options, found, error);
@@ -50,6 +45,7 @@ cl_int lw_cl_run_dispatch(lw_cl_work *work)
         lw_cl_say("kernel %s could not run: %s", name, error);
         lw_cl_session_note_failure();
     }
+    lw_cl_session_end_dispatch();
     lw_cl_capture_free(capture);
     if (lw_report_finding_count(found) || lw_report_suppressed_count(found) || lw_cl_profiles()) {
         lw_report_free(found);

@@ -104,7 +104,9 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
         uint32_t channels[4] = {0};
         char texel[LW_CL_MAX_PATTERN];
         memcpy(channels, fill_color, format->cl_order == CL_DEPTH ? 4 : sizeof channels);
+        femode_t programs = lw_cl_use_default_floats();
         lw_texel_encode(format, channels, texel);
+        fesetmode(&programs);
         lw_cl_submit_fill(&command, &filled, texel, format->bytes);
     }
     return command.call.status;

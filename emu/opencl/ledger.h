@@ -15,9 +15,9 @@
 
 typedef struct lw_ledger {
     atomic_bool used;
-    _Atomic uint64_t dispatches;
-    _Atomic uint64_t failures;        /* kernels that Lanewise could not try, and lost findings */
-    char working_directory[PATH_MAX]; /* where the options' paths start */
+    _Atomic uint64_t dispatches, ended; /* a process that dies in a dispatch never ends it */
+    _Atomic uint64_t failures;          /* kernels that Lanewise could not try, and lost findings */
+    char working_directory[PATH_MAX];   /* where the options' paths start */
 } lw_ledger;
 
 lw_ledger *lw_ledger_open(const char *directory, bool create, char **error);

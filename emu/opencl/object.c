@@ -5,6 +5,11 @@ enum { LINGERING = 4096 };
 static _Atomic(lw_cl_object *) lingering[LINGERING];
 static atomic_uint deaths;
 
+/* The loader looks only at a call's first handle. Any other may be garbage, and is looked up here
+ * before it is followed. */
+static lw_cl_object *known;
+static pthread_mutex_t known_lock = PTHREAD_MUTEX_INITIALIZER;
+
 void *lw_cl_create(const lw_cl_class *class, size_t size, cl_context context)
 {
     lw_cl_object *object = lw_alloc(1, size);
@@ -15,12 +20,20 @@ void *lw_cl_create(const lw_cl_class *class, size_t size, cl_context context)
     atomic_init(&object->holds, 1);
     atomic_init(&object->watchers, 1);
     pthread_mutex_init(&object->mutex, NULL);
+    object->address = object;
+    pthread_mutex_lock(&known_lock);
+    HASH_ADD_PTR(known, address, object);
+    pthread_mutex_unlock(&known_lock);
     return object;
 }
 
-static bool is_ours(const lw_cl_object *object)
+static bool is_ours(const void *handle)
 {
-    return object && object->dispatch == &lw_cl_dispatch_table;
+    lw_cl_object *found;
+    pthread_mutex_lock(&known_lock);
+    HASH_FIND_PTR(known, (const void *)&handle, found);
+    pthread_mutex_unlock(&known_lock);
+    return found;
 }
 
 bool lw_cl_is(const void *handle, const lw_cl_class *class)
@@ -33,7 +46,7 @@ void lw_cl_refuse_handle(lw_cl_call *call, const void *handle, const lw_cl_class
 {
     const lw_cl_object *object = handle;
     const char *reason = !object                  ? "is NULL"
-                         : !is_ours(object)       ? "is no handle of this platform"
+                         : !is_ours(object)       ? "is no handle that this platform made"
                          : object->class != class ? "is a handle of another kind"
                                                   : "was already released";
     lw_cl_misuse(call, class->invalid, class->invalid_name, "the %s %s", class->noun, reason);
@@ -43,7 +56,7 @@ bool lw_cl_check_owner(lw_cl_call *call, const lw_cl_object *object)
 {
     if (!call->context)
         call->context = object->context;
-    return REQUIRE(call, !object->context || object->context == call->context, CL_INVALID_CONTEXT,
+    return REQUIRE(call, object->context == call->context, CL_INVALID_CONTEXT,
                    "the %s belongs to another context", object->class->noun);
 }
 
@@ -114,6 +127,9 @@ void lw_cl_unwatch(void *handle)
 {
     lw_cl_object *object = handle;
     if (object && --object->watchers == 0) {
+        pthread_mutex_lock(&known_lock);
+        HASH_DELETE(hh, known, object);
+        pthread_mutex_unlock(&known_lock);
         pthread_mutex_destroy(&object->mutex);
         free(object);
     }

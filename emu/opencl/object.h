@@ -10,6 +10,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <uthash.h>
 
 typedef struct lw_cl_class {
     const char *noun;
@@ -38,6 +39,8 @@ typedef struct lw_cl_object {
     atomic_uint references, holds, watchers;
     pthread_mutex_t mutex; /* for the fields that change after creation */
     LW_ARRAY(lw_cl_destructor) destructors;
+    const void *address; /* its key among the known objects */
+    UT_hash_handle hh;
 } lw_cl_object;
 
 extern const cl_icd_dispatch lw_cl_dispatch_table;
@@ -46,6 +49,7 @@ extern const cl_icd_dispatch lw_cl_dispatch_table;
 __attribute__((returns_nonnull)) void *lw_cl_create(const lw_cl_class *class, size_t size,
                                                     cl_context context);
 
+/* Any bits are safe as the handle. */
 bool lw_cl_is(const void *handle, const lw_cl_class *class);
 /* Says why `handle` is no live object of the class. */
 void lw_cl_refuse_handle(lw_cl_call *call, const void *handle, const lw_cl_class *class);

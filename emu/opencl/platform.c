@@ -5,21 +5,17 @@
 #include <stdio.h>
 #include <time.h>
 
-static const lw_cl_class platform_class = LW_CL_CLASS("platform", CL_INVALID_PLATFORM, NULL);
-static const lw_cl_class device_class = LW_CL_CLASS("device", CL_INVALID_DEVICE, NULL);
-
-struct _cl_platform_id lw_cl_platform = {
-    {.dispatch = &lw_cl_dispatch_table, .class = &platform_class, .holds = 1}};
-struct _cl_device_id lw_cl_device = {
-    {.dispatch = &lw_cl_dispatch_table, .class = &device_class, .holds = 1}};
+struct _cl_platform_id lw_cl_platform = {&lw_cl_dispatch_table};
+struct _cl_device_id lw_cl_device = {&lw_cl_dispatch_table};
 
 const char *const lw_cl_api_extensions[] = {"cl_khr_icd", "cl_khr_il_program",
                                             "cl_khr_create_command_queue",
                                             "cl_khr_extended_versioning", NULL};
 
-bool lw_cl_check_platform(lw_cl_call *call, cl_platform_id platform)
+static bool check_platform(lw_cl_call *call, cl_platform_id platform)
 {
-    return !platform || lw_cl_check(call, platform, &platform_class);
+    return REQUIRE(call, platform == &lw_cl_platform, CL_INVALID_PLATFORM,
+                   "the platform is not Lanewise");
 }
 
 bool lw_cl_check_device(lw_cl_call *call, cl_device_id device)
@@ -106,7 +102,7 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, QUERY_PARAMETERS)
 {
     lw_cl_query query = THIS_QUERY;
-    if (!lw_cl_check_platform(&query.call, platform))
+    if (platform && !check_platform(&query.call, platform))
         return query.call.status;
     switch (param_name) {
     case CL_PLATFORM_PROFILE:
@@ -136,7 +132,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
                       cl_device_id *devices, cl_uint *num_devices)
 {
     lw_cl_call call = THIS_CALL;
-    bool found = lw_cl_check_platform(&call, platform) &&
+    bool found = (!platform || check_platform(&call, platform)) &&
                  check_listing(&call, num_entries, devices, num_devices) &&
                  lw_cl_find_device(&call, device_type);
     if (found && devices)
@@ -188,6 +184,6 @@ cl_int clUnloadCompiler(void)
 cl_int clUnloadPlatformCompiler(cl_platform_id platform)
 {
     lw_cl_call call = THIS_CALL;
-    lw_cl_check(&call, platform, &platform_class);
+    check_platform(&call, platform);
     return call.status;
 }

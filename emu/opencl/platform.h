@@ -5,11 +5,11 @@
 #include "emu/opencl/object.h"
 
 struct _cl_platform_id {
-    lw_cl_object object;
+    const cl_icd_dispatch *dispatch;
 };
 
 struct _cl_device_id {
-    lw_cl_object object;
+    const cl_icd_dispatch *dispatch;
 };
 
 extern struct _cl_platform_id lw_cl_platform;
@@ -24,8 +24,6 @@ enum {
     LW_CL_MAX_IMAGE_BUFFER = 1 << 27,
 };
 
-/* NULL stands for this platform. */
-bool lw_cl_check_platform(lw_cl_call *call, cl_platform_id platform);
 bool lw_cl_check_device(lw_cl_call *call, cl_device_id device);
 /* An empty list is NULL with a count of 0. */
 bool lw_cl_check_devices(lw_cl_call *call, cl_uint count, const cl_device_id *devices);

@@ -23,8 +23,10 @@ lw_kernel *lw_cl_entry(cl_program program, size_t index, char **error)
 {
     if (program->entries[index])
         return program->entries[index];
+    femode_t programs = lw_cl_use_default_floats();
     lw_kernel *entry = lw_kernel_create(
         program->module, lw_module_entry_name(program->module, index), NULL, 0, error);
+    fesetmode(&programs);
     for (size_t i = 0; entry && i < lw_module_entry_count(program->module); i++)
         if (program->entries[i] && !lw_cl_share_statics(entry, program->entries[i], error)) {
             lw_kernel_free(entry);
@@ -151,21 +153,29 @@ static uint8_t *save_binary(cl_program program, size_t *size)
     return (uint8_t *)binary.bytes;
 }
 
+/* A module made from IL is no object, yet stands for one too. */
+static bool can_have_type(const lw_module *module, cl_program_binary_type type)
+{
+    return type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
+           type == CL_PROGRAM_BINARY_TYPE_LIBRARY ||
+           (type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE && !lw_module_is_object(module));
+}
+
 static cl_program restore_binary(lw_cl_call *call, const uint8_t *binary, size_t size)
 {
     if (!REQUIRE(call, binary && size, CL_INVALID_VALUE, "the binary is empty"))
         return NULL;
     char *error = NULL;
     cl_program program = NULL;
+    cl_program_binary_type type = binary[size - 1];
     lw_module *module = lw_module_restore(binary, size - 1, &error);
-    if (REQUIRE(call, module, CL_INVALID_BINARY, "%s", error)) {
+    if (REQUIRE(call, module, CL_INVALID_BINARY, "%s", error) &&
+        REQUIRE(call, can_have_type(module, type), CL_INVALID_BINARY, "the binary is damaged")) {
         program = lw_cl_create_program(call->context);
         program->name = name_for(binary, size, "bin");
-        lw_cl_set_module(program, module,
-                         !lw_module_is_object(module) ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE
-                         : binary[size - 1] == CL_PROGRAM_BINARY_TYPE_LIBRARY
-                             ? CL_PROGRAM_BINARY_TYPE_LIBRARY
-                             : CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+        lw_cl_set_module(program, module, type);
+    } else {
+        lw_module_free(module);
     }
     free(error);
     return program;

@@ -12,6 +12,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <strings.h>
 #include <unistd.h>
 
 static struct {
@@ -41,7 +42,7 @@ static void anchor(const char **path)
 static bool is_builtin_device(const char *name)
 {
     for (size_t i = 0; lw_device_builtin(i); i++)
-        if (!strcmp(lw_device_builtin(i), name))
+        if (!strcasecmp(lw_device_builtin(i), name))
             return true;
     return false;
 }
@@ -158,6 +159,11 @@ void lw_cl_session_note_failure(void)
 uint64_t lw_cl_session_count_dispatch(void)
 {
     return ++session.ledger->dispatches;
+}
+
+void lw_cl_session_end_dispatch(void)
+{
+    session.ledger->ended++;
 }
 
 static void print_findings_from(size_t first)

@@ -25,5 +25,7 @@ void lw_cl_session_note_failure(void);
 uint64_t lw_cl_session_count_dispatch(void);
 /* Takes in one dispatch's findings, and says whether any was new. */
 bool lw_cl_session_record(const lw_report *found, uint64_t dispatch);
+/* Once all that the dispatch found is safe. */
+void lw_cl_session_end_dispatch(void);
 
 #endif

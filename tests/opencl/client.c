@@ -68,7 +68,7 @@ static void intricate(void)
         "    whole[32] += pair.y + SUM + get_global_id(0) + get_work_dim();\n"
         "    part[part[0] + scratch[2]] = 1;\n"
         "}",
-        "-D \"SUM=(3 + 4)\"");
+        "-D \"SUM=(3 + 4)\" -D END");
     host_bind(kernel, 0, whole);
     host_bind(kernel, 1,
               clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
@@ -106,6 +106,19 @@ static void crash(void)
     raise(SIGKILL);
 }
 
+/* A child dies when its kernel prints, before the dispatch has ended. */
+static void lose_child(void)
+{
+    int ends[2];
+    if (fork()) {
+        wait(NULL);
+        return;
+    }
+    host_require(pipe(ends) || close(ends[0]) || dup2(ends[1], STDOUT_FILENO) < 0, "pipe");
+    signal(SIGPIPE, SIG_DFL);
+    host_run(host_kernel("kernel void k() { printf(\"last words\"); }", NULL), 1, 1);
+}
+
 static void fail(void)
 {
     exit(7);
@@ -114,6 +127,13 @@ static void fail(void)
 static void stop_launcher(void)
 {
     kill(getppid(), SIGTERM);
+    pause();
+}
+
+static void interrupt_launcher(void)
+{
+    signal(SIGINT, SIG_DFL);
+    kill(getppid(), SIGINT);
     pause();
 }
 
@@ -156,10 +176,13 @@ int main(int argc, char **argv)
         const char *name;
         void (*take)(void);
     } steps[] = {
-        {"clean", clean},         {"race", race},           {"unset", unset},
-        {"intricate", intricate}, {"split", split},         {"detach", detach},
-        {"crash", crash},         {"fail", fail},           {"wander", wander},
-        {"stop", stop_launcher},  {"list", list_platforms}, {"tiny", time_tiny_dispatches},
+        {"clean", clean},         {"race", race},
+        {"unset", unset},         {"intricate", intricate},
+        {"split", split},         {"detach", detach},
+        {"crash", crash},         {"fail", fail},
+        {"wander", wander},       {"stop", stop_launcher},
+        {"list", list_platforms}, {"tiny", time_tiny_dispatches},
+        {"lose", lose_child},     {"interrupt", interrupt_launcher},
     };
     const size_t count = sizeof steps / sizeof *steps;
     host_open();

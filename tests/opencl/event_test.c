@@ -98,6 +98,30 @@ Test(events, a_long_chain_needs_no_deep_stack)
     cr_assert_eq(value_of(buffer), 100000);
 }
 
+enum { LINKS = 100000 };
+
+typedef struct chain {
+    cl_mem buffer;
+    cl_int links;
+} chain;
+
+static void CL_CALLBACK add_link(cl_event event, cl_int status, void *data)
+{
+    chain *c = data;
+    MUST(status);
+    MUST(clReleaseEvent(event));
+    if (++c->links <= LINKS)
+        MUST(clSetEventCallback(fill(host.queue, c->buffer, c->links, NULL), CL_COMPLETE, add_link,
+                                c));
+}
+
+Test(events, nor_does_a_chain_of_callbacks)
+{
+    chain c = {.buffer = host_buffer(4, NULL)};
+    MUST(clSetEventCallback(fill(host.queue, c.buffer, 0, NULL), CL_COMPLETE, add_link, &c));
+    cr_assert_eq(value_of(c.buffer), LINKS);
+}
+
 Test(events, profiling_times_rise)
 {
     cl_mem buffer = host_buffer(4, NULL);

@@ -85,6 +85,8 @@ Test(exec, the_report_survives_however_the_program_ends)
     } endings[] = {{"race", "fail", 7},
                    {"race", "crash", 128 + SIGKILL},
                    {"race", "stop", 128 + SIGTERM},
+                   {"race", "interrupt", 128 + SIGINT},
+                   {"race", "lose", 1},
                    {"detach", "race", 1}};
     for (size_t i = 0; i < LW_COUNT(endings); i++) {
         remove("r.json");
@@ -94,6 +96,13 @@ Test(exec, the_report_survives_however_the_program_ends)
         only_finding("r.json", LW_FINDING_RACE);
         test_expect_contains(output.err, "in kernel k");
     }
+}
+
+Test(exec, a_dispatch_that_was_cut_short_is_named)
+{
+    expect_status(test_lanewise("exec", "--device", "NVIDIA", "--", client, "clean", "lose"), 0);
+    test_expect_contains(output.err, "ended during a dispatch");
+    expect_status(test_lanewise("exec", "--strict", "--", client, "clean", "lose"), 2);
 }
 
 Test(exec, paths_in_options_hold_when_the_program_moves)

@@ -11,6 +11,7 @@ tests_opencl_test_opencl_SOURCES = \
 	tests/opencl/exec_test.c \
 	tests/opencl/kernel_test.c \
 	tests/opencl/memory_test.c \
+	tests/opencl/object_test.c \
 	tests/opencl/program_test.c
 tests_opencl_test_opencl_LDADD = tests/opencl/libhost.la $(TEST_LIBS)
 

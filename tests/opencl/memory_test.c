@@ -1,6 +1,7 @@
 #include "tests/opencl/host.h"
 
 #include <criterion/criterion.h>
+#include <fenv.h>
 
 TestSuite(memory, .init = host_open_default);
 
@@ -130,14 +131,15 @@ Test(memory, the_layers_of_a_1d_array_go_by_the_slice_pitch)
     cr_assert_str_eq(got, "ef..hi");
 }
 
-Test(memory, a_fill_colour_takes_the_images_format)
+Test(memory, a_fill_colour_takes_the_images_format_in_any_rounding_mode)
 {
     cl_uchar got[4];
     cl_image_desc desc = {CL_MEM_OBJECT_IMAGE3D, 2, 2, .image_depth = 2};
     cl_mem image = image_of(CL_BGRA, CL_UNORM_INT8, desc, NULL), buffer = host_buffer(4, NULL);
     const size_t corner[3] = {1, 1, 1};
-    MUST(
-        clEnqueueFillImage(host.queue, image, (float[]){1, 0.2F, 0, 7}, corner, corner, NO_EVENTS));
+    fesetround(FE_UPWARD);
+    MUST(clEnqueueFillImage(host.queue, image, (float[]){1, 0.201F, 0, 7}, corner, corner,
+                            NO_EVENTS));
     MUST(clEnqueueCopyImageToBuffer(host.queue, image, buffer, corner, corner, 0, NO_EVENTS));
     host_read(buffer, sizeof got, got);
     cr_assert_arr_eq(got, ((cl_uchar[]){0, 51, 255, 255}), sizeof got);

@@ -51,6 +51,28 @@ Test(programs, options_may_hold_quotes_and_a_binary_keeps_them)
     cr_expect_eq(clBuildProgram(copy, 0, NULL, NULL, NULL, NULL), CL_INVALID_OPERATION);
 }
 
+Test(programs, a_binary_that_is_cut_or_damaged_anywhere_is_refused)
+{
+    cl_int status;
+    size_t size;
+    cl_program program = host_program("kernel void k() {}");
+    MUST(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    MUST(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    unsigned char *binary = malloc(size);
+    const unsigned char *given = binary;
+    MUST(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+    cr_assert(freopen("/dev/null", "w", stderr));
+    for (size_t at = 0; at < size; at++) {
+        binary[at] ^= 1;
+        clCreateProgramWithBinary(host.context, 1, &host.device, &size, &given, NULL, &status);
+        cr_assert_eq(status, CL_INVALID_BINARY, "byte %zu of %zu", at, size);
+        binary[at] ^= 1;
+        clCreateProgramWithBinary(host.context, 1, &host.device, &at, &given, NULL, &status);
+        cr_assert_eq(status, at ? CL_INVALID_BINARY : CL_INVALID_VALUE, "%zu bytes", at);
+    }
+    free(binary);
+}
+
 Test(programs, a_failed_build_has_a_log)
 {
     cl_program program = host_program("kernel void k(global int *out)\n{ *out = missing; }");
@@ -137,7 +159,8 @@ Test(programs, il_takes_specialization_constants)
     MUST(clSetProgramSpecializationConstant(
         program = clCreateProgramWithIL(host.context, il, sizeof il, NULL), 7, 4, &(int){5}));
     MUST(clCompileProgram(program, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
-    cl_program linked = clLinkProgram(host.context, 0, NULL, NULL, 1, &program, NULL, NULL, NULL);
+    cl_program object = through_binary(program, 0, NULL);
+    cl_program linked = clLinkProgram(host.context, 0, NULL, NULL, 1, &object, NULL, NULL, NULL);
     cr_expect_eq(result_of(host_kernel_of(linked, "k")), 5);
 }
 
