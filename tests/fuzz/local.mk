@@ -8,6 +8,15 @@ tests_fuzz_lwa_SOURCES = tests/fuzz/lwa.c tests/fuzz/lwa_mutator.c
 tests_fuzz_lwa_LDADD = $(FUZZ_LIBS)
 EXTRA_DIST += tests/fuzz/lwa.seeds
 
+FUZZERS += tests/fuzz/amber
+tests_fuzz_amber_LDADD = $(FUZZ_LIBS)
+tests_fuzz_amber_LDFLAGS = -Wl,--wrap=lw_module_from_memory -Wl,--wrap=lw_module_free
+EXTRA_DIST += tests/fuzz/amber.seeds tests/fuzz/amber.dict
+
+FUZZERS += tests/fuzz/recording
+tests_fuzz_recording_LDADD = $(FUZZ_LIBS)
+EXTRA_DIST += tests/fuzz/recording.seeds
+
 EXTRA_PROGRAMS += $(FUZZERS)
 EXTRA_LTLIBRARIES += tests/fuzz/libfuzz.la
 tests_fuzz_libfuzz_la_SOURCES = tests/fuzz/bounded_run.c tests/fuzz/bounded_run.h tests/fuzz/fuzz.h
