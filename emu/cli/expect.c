@@ -21,11 +21,19 @@ struct lw_expectations {
     lw_reference *reference;
 };
 
-static bool picture_of(const lw_result *result, unsigned channel_bytes, lw_data *picture,
-                       char **error)
+/* A buffer without a width takes `shape`. */
+static bool picture_of_buffer(lw_data data, lw_shape shape, unsigned channel_bytes,
+                              lw_data *picture, char **error)
+{
+    data.shape = data.shape.rank < 2 ? shape : data.shape;
+    return lw_picture_from_data(picture, &data, channel_bytes, error);
+}
+
+static bool picture_of(const lw_result *result, lw_shape shape, unsigned channel_bytes,
+                       lw_data *picture, char **error)
 {
     if (!result->texels.texture.format)
-        return lw_picture_from_data(picture, &result->data, channel_bytes, error);
+        return picture_of_buffer(result->data, shape, channel_bytes, picture, error);
     lw_data pixels = {0};
     bool as_stored = result->texels.texture.format->bits[0] == 8 * channel_bytes;
     bool made =
@@ -41,10 +49,10 @@ static bool load_picture(expectation *expected, const lw_result *result, char **
 {
     lw_data_file file;
     lw_data ours = {0};
-    bool loaded =
-        lw_data_file_open(&file, expected->given.value, true, error) &&
-        picture_of(result, file.picture.layout.element.at[0].scalar.bytes, &ours, error) &&
-        lw_picture_to_data(&expected->data, &ours.layout, &file.picture, true, error);
+    bool loaded = lw_data_file_open(&file, expected->given.value, true, error) &&
+                  picture_of(result, file.picture.shape,
+                             file.picture.layout.element.at[0].scalar.bytes, &ours, error) &&
+                  lw_picture_to_data(&expected->data, &ours.layout, &file.picture, true, error);
     lw_data_free(&ours);
     lw_data_file_close(&file);
     return loaded;
@@ -196,7 +204,8 @@ static bool check_one(const lw_inputs *inputs, const expectation *expected, lw_r
     const lw_data *theirs = &expected->data;
     bool viewed = lw_result_named(inputs, expected->given.name, &result, error) &&
                   (!expected->is_picture ||
-                   picture_of(&result, theirs->layout.element.at[0].scalar.bytes, &picture, error));
+                   picture_of(&result, theirs->shape, theirs->layout.element.at[0].scalar.bytes,
+                              &picture, error));
     lw_data got = expected->is_picture ? picture : result.data;
     got.size = LW_MIN(got.size, theirs->size);
     if (viewed && scalars_in(&result.data) != scalars_in(theirs))

@@ -1,7 +1,6 @@
 /* Turns one parameter's values into memory. */
 #include "emu/cli/input.h"
 
-#include "emu/data/files.h"
 #include "emu/data/generate.h"
 
 #include <inttypes.h>

@@ -3,7 +3,6 @@
 
 #include "emu/cli/arguments.h"
 #include "emu/cli/destinations.h"
-#include "emu/data/files.h"
 #include "emu/device/profile.h"
 #include "emu/kernel/kernel.h"
 #include "emu/script/script.h"

@@ -1,6 +1,5 @@
 /* What a job's buffers and textures hold, and who wrote it. */
 #include "emu/cli/input.h"
-#include "emu/data/files.h"
 #include "emu/texture/format.h"
 
 static uint32_t counter_value(const lw_inputs *inputs, uint32_t counter)

@@ -1,5 +1,5 @@
 /* Making, converting and printing typed bytes. */
-#include "emu/data/files.h"
+#include "emu/data/data.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -57,6 +57,14 @@ bool lw_data_create_for(lw_data *data, const lw_layout *layout, uint64_t scalars
                    each, layout->is_array ? " for each element" : "");
 }
 
+bool lw_check_rows(const lw_layout *layout, uint64_t numbers, char **error)
+{
+    uint32_t each = layout->element.count;
+    return !layout->is_array || layout->head.count || numbers % each == 0 || each % numbers == 0 ||
+           lw_fail(error, "its rows have %" PRIu64 " numbers, but each element takes %u", numbers,
+                   each);
+}
+
 lw_data lw_data_view(const lw_layout *layout, const void *bytes, size_t size)
 {
     return (lw_data){.layout = lw_layout_copy(layout),
@@ -82,7 +90,7 @@ void lw_data_free(lw_data *data)
 
 static bool same_bits(lw_scalar from, lw_scalar to)
 {
-    bool integers = from.kind == LW_TYPE_INT && to.any_sign;
+    bool integers = to.any_sign && (from.kind == LW_TYPE_INT || from.kind == LW_TYPE_UINT);
     return from.bytes == to.bytes && (from.kind == to.kind || integers);
 }
 
@@ -104,12 +112,16 @@ static bool convert_exactly(lw_scalar from, uint64_t bits, lw_scalar to, uint64_
 static bool refuse_inexact(lw_scalar from, uint64_t bits, lw_scalar to, uint64_t index,
                            char **error)
 {
+    static const char *const dtypes[] = {[LW_TYPE_BOOL] = "uint",
+                                         [LW_TYPE_UINT] = "uint",
+                                         [LW_TYPE_INT] = "int",
+                                         [LW_TYPE_FLOAT] = "float"};
     char text[LW_SCALAR_TEXT];
     return lw_fail(error,
                    "number %" PRIu64 " is the %s %s, which the type %s does not hold exactly; "
-                   "convert the data first",
+                   "convert the data first, as with astype('%s%u')",
                    index, lw_scalar_name(from), lw_scalar_print(from, bits, text),
-                   lw_scalar_name(to));
+                   lw_scalar_name(to), dtypes[to.kind], 8U * to.bytes);
 }
 
 bool lw_data_convert(lw_data *to, const lw_layout *layout, const lw_data *from, char **error)

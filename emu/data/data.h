@@ -22,6 +22,10 @@ typedef struct lw_data {
 /* Zeroed. Fails above LW_MAX_MEMORY_BYTES. */
 bool lw_data_create(lw_data *data, const lw_layout *layout, uint64_t elements, char **error);
 bool lw_data_create_unset(lw_data *data, const lw_layout *layout, uint64_t elements, char **error);
+/* Room for this many scalars, which must be the head's and those of whole elements. */
+bool lw_data_create_for(lw_data *data, const lw_layout *layout, uint64_t scalars, char **error);
+/* Refuses rows of this many numbers if they would run silently across elements. */
+bool lw_check_rows(const lw_layout *layout, uint64_t numbers, char **error);
 /* Borrows the bytes. */
 lw_data lw_data_view(const lw_layout *layout, const void *bytes, size_t size);
 /* Its bytes without the last element's padding, in which a block may keep its next member. */
@@ -47,5 +51,8 @@ bool lw_data_convert(lw_data *to, const lw_layout *layout, const lw_data *from, 
 bool lw_shape_parse(const char *text, lw_shape *shape, char **error);
 /* Stops at UINT32_MAX. */
 uint64_t lw_shape_elements(lw_shape shape);
+
+/* Puts "PREFIX: " before the error, if there is one. Returns false. */
+LW_PRINTF(2) bool lw_fail_within(char **error, const char *format, ...);
 
 #endif

@@ -1,4 +1,3 @@
-/* Chooses a data file's format by its ending, and tells files from other VALUEs. */
 #include "emu/data/files.h"
 
 #include "emu/base/decode.h"
@@ -88,13 +87,15 @@ static lw_shape shape_of_array(const lw_npy *npy, uint64_t elements)
 
 static bool take_array(lw_data *data, const lw_layout *layout, const lw_npy *npy, char **error)
 {
-    uint32_t each = layout->element.count;
-    uint64_t last = npy->rank > 1 ? npy->extents[npy->rank - 1] : 0;
-    /* Rows of three would run silently across elements of four. */
-    if (last > 1 && last <= 4 && each > 1 && each <= 4 && last != each && !layout->head.count &&
-        npy->items.layout.element.count == 1)
-        return lw_fail(error, "its rows have %u numbers, but each element takes %u", (unsigned)last,
+    uint32_t each = layout->element.count, fields = npy->items.layout.element.count;
+    uint64_t row = fields == 1 && npy->rank > 1 ? npy->extents[npy->rank - 1] : fields;
+    /* A short last axis is a vector's, so it must be the element's. */
+    if (fields == 1 && row > 1 && row <= 4 && each > 1 && each <= 4 && row != each &&
+        !layout->head.count)
+        return lw_fail(error, "its rows have %u numbers, but each element takes %u", (unsigned)row,
                        each);
+    if (!lw_check_rows(layout, row, error))
+        return false;
     if (!lw_data_convert(data, layout, &npy->items, error))
         return false;
     data->shape = shape_of_array(npy, lw_layout_elements(layout, data->size));
@@ -115,13 +116,20 @@ static bool take_file(lw_data *data, const lw_layout *layout, lw_data_file *file
     }
 }
 
+/* Whether rows like "1,5" are more likely pairs than decimals. */
+static bool suggests_two_columns(const lw_layout *layout)
+{
+    bool has_floats = false;
+    LW_EACH(slot, layout->element)
+        has_floats |= slot->scalar.kind == LW_TYPE_FLOAT;
+    return layout->element.count == 2 || !has_floats;
+}
+
 bool lw_data_load(lw_data *data, const lw_layout *layout, const char *path, char **error)
 {
-    bool commas_separate =
-        layout->element.count > 1 || layout->element.at[0].scalar.kind != LW_TYPE_FLOAT;
     lw_data_file file;
     *data = (lw_data){0};
-    bool loaded = lw_data_file_open(&file, path, commas_separate, error) &&
+    bool loaded = lw_data_file_open(&file, path, suggests_two_columns(layout), error) &&
                   (take_file(data, layout, &file, error) || lw_fail_within(error, "%s", path));
     lw_data_file_close(&file);
     return loaded;

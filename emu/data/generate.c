@@ -1,6 +1,6 @@
 #include "emu/data/generate.h"
 
-#include "emu/data/files.h"
+#include "emu/data/table.h"
 #include "isa/random.h"
 
 bool lw_generator_parse(lw_generator *generator, const char *value, char **error)

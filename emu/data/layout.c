@@ -10,6 +10,7 @@ enum { MAX_TYPE_DEPTH = 256 };
 typedef struct flattener {
     const lw_program *program;
     lw_slots *slots;
+    bool any_sign;
     uint32_t visits;
 } flattener;
 
@@ -36,8 +37,7 @@ static bool add_scalar(flattener *state, const lw_type *type, uint64_t offset)
 {
     lw_scalar scalar = {type->kind == LW_TYPE_POINTER ? LW_TYPE_UINT : (uint8_t)type->kind,
                         (uint8_t)type->size, false};
-    /* SPIR-V keeps no signs for OpenCL, so unsigned may only mean unknown. */
-    scalar.any_sign = type->kind == LW_TYPE_UINT && state->program->dialect == LW_DIALECT_OPENCL;
+    scalar.any_sign = state->any_sign && (type->kind == LW_TYPE_UINT || type->kind == LW_TYPE_INT);
     LW_PUSH(*state->slots, (lw_slot){(uint32_t)offset, scalar});
     return type->size && type->size <= 8 && !(type->size & (type->size - 1));
 }
@@ -85,6 +85,33 @@ uint64_t lw_slots_end(const lw_slots *slots)
     return end;
 }
 
+/* Such as "uint" or "char4*". */
+static bool names_integers(const char *spelling)
+{
+    for (lw_scalar scalar = {LW_TYPE_INT, 1, false}; scalar.bytes <= 8; scalar.bytes *= 2) {
+        const char *name = lw_scalar_name(scalar), *rest = spelling + (*spelling == 'u');
+        if (strncmp(rest, name, strlen(name)) != 0)
+            continue;
+        rest += strlen(name);
+        return !rest[strspn(rest, "0123456789* ")];
+    }
+    return false;
+}
+
+/* SPIR-V keeps no signs for OpenCL, so only the spelling of a parameter's type shows one. */
+static bool states_sign(const lw_program *program, uint32_t type)
+{
+    bool stated = false;
+    LW_EACH(variable, program->variables) {
+        if (variable->type != type || !variable->type_name)
+            continue;
+        if (!names_integers(variable->type_name))
+            return false;
+        stated = true;
+    }
+    return stated;
+}
+
 bool lw_layout_of_type(lw_layout *layout, const lw_program *program, uint32_t type, char **error)
 {
     uint64_t start = 0;
@@ -96,7 +123,9 @@ bool lw_layout_of_type(lw_layout *layout, const lw_program *program, uint32_t ty
                           .program = program,
                           .type = type,
                           .is_array = array != NULL};
-    flattener head = {program, &layout->head, 0}, element = {program, &layout->element, 0};
+    bool any_sign = program->dialect == LW_DIALECT_OPENCL && !states_sign(program, type);
+    flattener head = {program, &layout->head, any_sign, 0};
+    flattener element = {program, &layout->element, any_sign, 0};
     if (start > LW_MAX_MEMORY_BYTES || stride > LW_MAX_MEMORY_BYTES ||
         (array && !array->count && !flatten(&head, type, 0, 0)) ||
         !flatten(&element, array ? array->element : type, 0, 0))

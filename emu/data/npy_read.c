@@ -1,16 +1,15 @@
 /* Reads NumPy's .npy format, versions 1 to 3. */
-#include "emu/data/files.h"
+#include "emu/data/npy.h"
 
 #include <ctype.h>
 
-enum { MAX_HEADER_BYTES = 1 << 20, MAX_FIELD_DEPTH = 32, MAX_ITEM_SCALARS = 1 << 20 };
+enum { MAX_HEADER_BYTES = 1 << 20, MAX_FIELD_DEPTH = 32, MAX_ITEM_BYTES = 8 << 20 };
 
 typedef struct header {
     const char *at;
     char **error;
     lw_layout item;
-    LW_ARRAY(lw_slot) swapped; /* the item's scalars that are big-endian */
-    uint32_t dtypes;           /* read so far, to bound the work */
+    lw_slots swapped; /* the item's scalars that are big-endian */
     bool fortran_order;
 } header;
 
@@ -66,7 +65,7 @@ static bool add_scalars(header *in, const char *code)
     const char *type = code + (*code && strchr("<>|=", *code));
     char *end = NULL;
     unsigned long bytes = *type ? strtoul(type + 1, &end, 10) : 0;
-    bool sized = end && !*end && bytes <= MAX_ITEM_SCALARS;
+    bool sized = end && !*end && bytes <= MAX_ITEM_BYTES;
     if (sized && *type == 'V') {
         in->item.stride += (uint32_t)bytes;
         return true;
@@ -87,36 +86,41 @@ static bool add_scalars(header *in, const char *code)
 
 static bool take_dtype(header *in, unsigned depth);
 
-/* (name, dtype) or (name, dtype, shape). A subarray's dtype is read once for each of its items. */
+/* Adds the slots from `first` on again, `count - 1` times, each time `stride` further. */
+static void repeat_slots(lw_slots *slots, uint32_t first, uint32_t stride, uint64_t count)
+{
+    uint32_t each = slots->count - first;
+    for (uint64_t i = 0; i < each * (count - 1); i++) {
+        lw_slot slot = slots->at[first + i];
+        slot.offset += stride;
+        LW_PUSH(*slots, slot);
+    }
+}
+
+/* (name, dtype) or (name, dtype, shape). */
 static bool take_field(header *in, unsigned depth)
 {
     char name[2];
-    if (!take(in, "(") || !take_string(in, name, sizeof name) || !take(in, ","))
-        return false;
-    const char *dtype = in->at;
-    uint32_t before = in->item.element.count, rank = 0;
+    uint32_t start = in->item.stride, first = in->item.element.count;
+    uint32_t first_swapped = in->swapped.count, rank = 0;
     uint64_t extents[LW_MAX_NPY_AXES], count = 1;
-    if (!take_dtype(in, depth + 1) || (take(in, ",") && !take_shape(in, extents, &rank, &count)) ||
+    if (!take(in, "(") || !take_string(in, name, sizeof name) || !take(in, ",") ||
+        !take_dtype(in, depth + 1) || (take(in, ",") && !take_shape(in, extents, &rank, &count)) ||
         !take(in, ")"))
         return false;
-    const char *end = in->at;
-    if (!count || (count > 1 && (in->item.element.count == before ||
-                                 (uint64_t)(end - dtype) * count > 16ULL * MAX_ITEM_SCALARS)))
+    uint32_t bytes = in->item.stride - start;
+    if (!count || start + bytes * count > MAX_ITEM_BYTES)
         return false;
-    for (; count > 1; count--) {
-        in->at = dtype;
-        if (!take_dtype(in, depth + 1))
-            return false;
-    }
-    in->at = end;
+    repeat_slots(&in->item.element, first, bytes, count);
+    repeat_slots(&in->swapped, first_swapped, bytes, count);
+    in->item.stride = (uint32_t)(start + bytes * count);
     return true;
 }
 
 static bool take_dtype(header *in, unsigned depth)
 {
     char code[32];
-    if (depth > MAX_FIELD_DEPTH || ++in->dtypes > MAX_ITEM_SCALARS ||
-        in->item.stride > 8 * MAX_ITEM_SCALARS)
+    if (depth > MAX_FIELD_DEPTH)
         return false;
     if (take_string(in, code, sizeof code))
         return add_scalars(in, code);
@@ -184,6 +188,9 @@ static bool take_array(lw_npy *npy, header *in, const uint8_t *bytes, size_t siz
     uint64_t count = 0;
     if (!take_header(in, npy, &count))
         return lw_fail(in->error, "its .npy header is damaged, or its dtype is too complex");
+    if (count * in->item.stride > LW_MAX_MEMORY_BYTES)
+        return lw_fail(in->error, "its header promises more than the limit of %zu bytes",
+                       LW_MAX_MEMORY_BYTES);
     if (count * in->item.stride != size)
         return lw_fail(in->error, "it holds %zu bytes of data, but its header promises %llu", size,
                        (unsigned long long)count * in->item.stride);
@@ -201,6 +208,8 @@ bool lw_npy_parse(lw_npy *npy, const void *bytes, size_t size, char **error)
 {
     const uint8_t *file = bytes;
     *npy = (lw_npy){0};
+    if (size >= 2 && memcmp(file, "PK", 2) == 0)
+        return lw_fail(error, "it is an archive, such as numpy.savez writes; use numpy.save");
     if (size < 12 || memcmp(file, "\x93NUMPY", 6) != 0)
         return lw_fail(error, "it is not a .npy file");
     if (file[6] < 1 || file[6] > 3)

@@ -1,5 +1,5 @@
 /* Writes NumPy's .npy format: a plain array if all scalars have one type, else records. */
-#include "emu/data/files.h"
+#include "emu/data/npy.h"
 
 #include <ctype.h>
 #include <inttypes.h>

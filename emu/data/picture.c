@@ -1,5 +1,6 @@
-/* Between a picture's pixels and a kernel's numbers. */
-#include "emu/data/files.h"
+#include "emu/data/picture.h"
+
+#include <inttypes.h>
 
 enum { OPAQUE = -1 };
 
@@ -75,6 +76,13 @@ bool lw_picture_to_data(lw_data *data, const lw_layout *layout, const lw_data *p
     return false;
 }
 
+bool lw_check_picture_size(uint64_t width, uint64_t height, char **error)
+{
+    return LW_MAX(width, height) <= LW_MAX_PICTURE_SIDE ||
+           lw_fail(error, "a PNG may have %d pixels to a side, not %" PRIu64, LW_MAX_PICTURE_SIDE,
+                   LW_MAX(width, height));
+}
+
 /* Slices stand one below the other. Single numbers on a grid of up to 4 x W x H are channels. */
 static bool picture_shape(const lw_data *data, lw_shape *shape, uint32_t *channels, char **error)
 {
@@ -90,7 +98,7 @@ static bool picture_shape(const lw_data *data, lw_shape *shape, uint32_t *channe
         *channels = size[0];
         *shape = (lw_shape){2, {size[1], size[2], 1}};
     }
-    return true;
+    return lw_check_picture_size(shape->size[0], shape->size[1], error);
 }
 
 bool lw_check_picture(const lw_data *data, char **error)

@@ -1,5 +1,5 @@
 /* PNG files through libpng, with no change of gamma or alpha. */
-#include "emu/data/files.h"
+#include "emu/data/picture.h"
 
 #include <png.h>
 
@@ -11,9 +11,15 @@ typedef struct png_source {
     size_t left;
 } png_source;
 
-static void on_error(png_structp png, png_const_charp message)
+static void on_read_error(png_structp png, png_const_charp message)
 {
-    lw_fail(png_get_error_ptr(png), "%s", message);
+    lw_fail(png_get_error_ptr(png), "the PNG is damaged: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void on_write_error(png_structp png, png_const_charp message)
+{
+    lw_fail(png_get_error_ptr(png), "libpng failed: %s", message);
     png_longjmp(png, 1);
 }
 
@@ -27,7 +33,7 @@ static void read_bytes(png_structp png, png_bytep to, size_t size)
 {
     png_source *source = png_get_io_ptr(png);
     if (size > source->left)
-        png_error(png, "the PNG is cut short");
+        png_error(png, "it is cut short");
     memcpy(to, source->at, size);
     source->at += size;
     source->left -= size;
@@ -48,7 +54,7 @@ static bool create_picture(lw_data *picture, png_structp png, png_infop info, si
     lw_shape shape = {2, {png_get_image_width(png, info), png_get_image_height(png, info), 1}};
     lw_scalar channel = {LW_TYPE_UINT, png_get_bit_depth(png, info) / 8, false};
     if ((uint64_t)png_get_rowbytes(png, info) * shape.size[1] / MAX_EXPANSION > file_size)
-        return lw_fail(png_get_error_ptr(png), "the PNG is cut short");
+        return lw_fail(png_get_error_ptr(png), "the PNG is damaged: it is cut short");
     lw_layout layout = lw_layout_of_scalars(channel, png_get_channels(png, info));
     bool created =
         lw_data_create(picture, &layout, lw_shape_elements(shape), png_get_error_ptr(png));
@@ -61,7 +67,13 @@ static bool read_picture(lw_data *picture, png_structp png, png_infop info, size
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    /* Text and colour profiles are of no use here, and may expand a thousandfold. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
+    if (!lw_check_picture_size(png_get_image_width(png, info), png_get_image_height(png, info),
+                               png_get_error_ptr(png)))
+        return false;
     png_set_expand(png);
     png_set_swap(png);
     int passes = png_set_interlace_handling(png);
@@ -81,7 +93,8 @@ bool lw_png_parse(lw_data *picture, const void *bytes, size_t size, char **error
     if (size < 8 || png_sig_cmp(bytes, 0, 8) != 0)
         return lw_fail(error, "it is not a PNG file");
     png_source source = {bytes, size};
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_structp png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_read_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &source, read_bytes);
     bool read = info ? read_picture(picture, png, info, size) : lw_fail(error, "libpng failed");
@@ -115,7 +128,8 @@ static bool write_picture(const lw_data *picture, png_structp png, png_infop inf
 
 bool lw_png_encode(const lw_data *picture, lw_text *file, char **error)
 {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_structp png =
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_write_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, file, write_bytes, flush_nothing);
     bool written = info ? write_picture(picture, png, info) : lw_fail(error, "libpng failed");

@@ -1,8 +1,8 @@
-/* Splits a table into its numbers, as spreadsheets and people write them. */
-#include "emu/data/files.h"
+#include "emu/data/table.h"
 
 #include <ctype.h>
-#include <strings.h>
+
+enum { MAX_CELLS = 1 << 27 };
 
 static const char blanks[] = " \t";
 
@@ -11,43 +11,12 @@ typedef struct splitter {
     char separator; /* ' ' for any run of blanks */
     uint32_t line;
     uint32_t header_columns; /* of the last line of words above the numbers */
+    uint32_t header_margin;  /* empty columns to the left of them */
     uint32_t mixed_line;     /* that line, if it has numbers too */
     uint32_t mixed_numbers;  /* how many, if they alone could be a row */
     uint32_t margin;         /* empty columns to the left of all rows */
     char **error;
 } splitter;
-
-static bool starts_like_number(const char *text)
-{
-    return isdigit((unsigned char)text[strspn(text, "+-.")]);
-}
-
-/* Only rows of numbers count, since a title may hold any punctuation. */
-static char find_separator(const char *text)
-{
-    bool tab = false, comma = false, blank = false, comma_and_blank = false;
-    for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line == '\n') {
-        if (!starts_like_number(line + strspn(line, " \t\",;[")))
-            continue;
-        bool quoted = false;
-        for (const char *at = line + strspn(line, blanks); *at && *at != '\n' && *at != '#'; at++) {
-            quoted ^= *at == '"';
-            if (quoted || *at > ';' || isdigit((unsigned char)*at))
-                continue;
-            const char *next = at + strspn(at, blanks);
-            bool between = next > at && *next && !strchr("\n#,", *next) && !strchr(" \t,", at[-1]);
-            if (*at == ';')
-                return ';';
-            tab |= between && *at == '\t';
-            blank |= between && starts_like_number(next) && isdigit((unsigned char)at[-1]);
-            comma |= *at == ',';
-            comma_and_blank |= *at == ',' && (at == line || !isdigit((unsigned char)at[1]));
-        }
-    }
-    if (tab)
-        return '\t';
-    return comma && (comma_and_blank || !blank) ? ',' : ' ';
-}
 
 static char *trimmed(char *cell)
 {
@@ -58,7 +27,7 @@ static char *trimmed(char *cell)
     return cell;
 }
 
-static void split_line(splitter *state, char *line)
+static bool split_line(splitter *state, char *line)
 {
     char separator = state->separator;
     for (bool more = true; more;) {
@@ -71,24 +40,13 @@ static void split_line(splitter *state, char *line)
         more = *end != '\0';
         *end = '\0';
         char *cell = trimmed(line);
+        if (state->table->cells.count == MAX_CELLS)
+            return lw_fail(state->error, "it has more than the limit of %d cells", MAX_CELLS);
         if (*cell || separator != ' ')
             LW_PUSH(state->table->cells, cell);
         line = end + 1;
     }
-}
-
-/* A number, right or wrong, or what spreadsheets put in place of one. */
-static bool is_data(const char *cell)
-{
-    static const char *const stand_ins[] = {"n/a",    "na",    "null",    "none",    "-",
-                                            "?",      "#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
-                                            "#NAME?", "#NUM!", "#NULL!"};
-    for (size_t i = 0; i < LW_COUNT(stand_ins); i++)
-        if (strncasecmp(cell, stand_ins[i], strlen(stand_ins[i])) == 0 &&
-            (*cell == '#' || !cell[strlen(stand_ins[i])]))
-            return true;
-    bool is_wide_digit = strncmp(cell, "\xef\xbc", 2) == 0 && (cell[2] & 0xf0) == 0x90;
-    return is_wide_digit || starts_like_number(cell + strspn(cell, "(<>~$")) || lw_is_number(cell);
+    return true;
 }
 
 /* A heading starts with a word. One that holds numbers too may be a damaged first row. */
@@ -97,16 +55,35 @@ static bool skip_heading(splitter *state, char *const *cells, uint32_t count)
     uint32_t first = 0, numbers = 0;
     while (!*cells[first])
         first++;
-    if (is_data(cells[first]))
+    if (lw_table_starts_with_data(cells[first]))
         return false;
     for (uint32_t i = first; i < count; i++)
-        numbers += starts_like_number(cells[i]) || lw_is_number(cells[i]);
+        numbers +=
+            isdigit((unsigned char)cells[i][strspn(cells[i], "+-.")]) || lw_is_number(cells[i]);
     /* As in "about 1.5" below a header, where blanks do not part the word from its number. */
     bool word_before_row = state->header_columns && state->separator == ' ' && numbers + 1 == count;
     bool like_row = numbers && (state->separator != ' ' || numbers + 1 == count - first);
     state->header_columns = count - first;
+    state->header_margin = first;
     state->mixed_line = like_row ? state->line : 0;
     state->mixed_numbers = word_before_row ? numbers : 0;
+    return true;
+}
+
+/* Against the last line of words above it. */
+static bool check_first_row(const splitter *state, uint32_t count)
+{
+    if (state->mixed_line && (state->header_columns == count || state->mixed_numbers == count))
+        return lw_fail(state->error,
+                       "line %u mixes words and numbers; start it with # if it is a heading",
+                       state->mixed_line);
+    /* As pandas and R write them unless told not to. */
+    if (state->header_margin > state->margin &&
+        state->header_margin + state->header_columns == state->margin + count)
+        return lw_fail(state->error,
+                       "column %u has no heading, so it may only number the rows; delete it, or "
+                       "give it a heading",
+                       state->margin + 1);
     return true;
 }
 
@@ -114,7 +91,8 @@ static bool add_row(splitter *state, char *line)
 {
     lw_table *table = state->table;
     uint32_t first = table->cells.count;
-    split_line(state, line);
+    if (!split_line(state, line))
+        return false;
     while (table->cells.count > first && !*table->cells.at[table->cells.count - 1])
         table->cells.count--;
     uint32_t count = table->cells.count - first;
@@ -132,11 +110,8 @@ static bool add_row(splitter *state, char *line)
     count -= state->margin;
     memmove(cells, cells + state->margin, count * sizeof *cells);
     table->cells.count = first + count;
-    if (!table->rows.count && state->mixed_line &&
-        (state->header_columns == count || state->mixed_numbers == count))
-        return lw_fail(state->error,
-                       "line %u mixes words and numbers; start it with # if it is a heading",
-                       state->mixed_line);
+    if (!table->rows.count && !check_first_row(state, count))
+        return false;
     LW_PUSH(table->rows, (lw_table_row){state->line, first});
     return true;
 }
@@ -162,54 +137,30 @@ static void count_columns(const splitter *state)
     }
 }
 
-/* Whether every row is like "12,5" or "12": two columns, or one with decimal commas. */
-static bool could_be_decimals(const char *text, uint32_t *header_commas)
+/* What follows a # on its own, or at the start of the line. */
+static void cut_comment(char *line)
 {
-    bool any_comma = false, in_numbers = false;
-    for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line == '\n') {
-        const char *at = line + strspn(line, " \t+-");
-        size_t digits = strspn(at, "0123456789"), length = strcspn(at, "\n");
-        if (!digits && !in_numbers && isalpha((unsigned char)at[*at == '"']))
-            *header_commas = memchr(at, ',', length) != NULL;
-        if (!digits && at[strspn(at, ",")] != '.')
-            continue;
-        in_numbers = true;
-        at += digits;
-        if (*at == ',' && isdigit((unsigned char)at[1])) {
-            any_comma = true;
-            at += 1 + strspn(at + 1, "0123456789");
-            at += tolower((unsigned char)*at) == 'e' ? 1 + strspn(at + 1, "+-0123456789") : 0;
+    char *start = line + strspn(line, blanks);
+    if (*start == '#' && !lw_table_starts_with_data(start))
+        *start = '\0';
+    for (char *mark = start; (mark = strchr(mark, '#')); mark++)
+        if (mark > start && strchr(blanks, mark[-1]) && strchr(blanks, mark[1])) {
+            *mark = '\0';
+            return;
         }
-        at += strspn(at, blanks);
-        if (*at && *at != '\n')
-            return false;
-    }
-    return any_comma;
-}
-
-/* A header with commas settles it. One without might only be a title. */
-static bool settle_commas(splitter *state)
-{
-    uint32_t header_commas = LW_NONE;
-    if (state->separator != ',' || !could_be_decimals(state->table->text, &header_commas))
-        return true;
-    return header_commas == 1 ||
-           lw_fail(state->error,
-                   "its commas may be decimal marks or separate two columns; write decimals as "
-                   "1.5 or \"1,5\", or separate columns with semicolons, or add a header line "
-                   "such as x,y");
 }
 
 bool lw_table_parse(lw_table *table, char *text, bool commas_separate, char **error)
 {
     *table = (lw_table){.text = text};
-    splitter state = {.table = table, .separator = find_separator(text), .error = error};
-    if (!commas_separate && !settle_commas(&state))
+    splitter state = {.table = table, .error = error};
+    lw_table_plain_characters(text);
+    if (!lw_table_find_separator(text, commas_separate, &state.separator, error))
         return false;
     for (char *rest = text, *line = NULL; (line = strsep(&rest, "\n"));) {
         state.line++;
-        const char *start = line + strspn(line, blanks);
-        if ((*start != '#' || is_data(start)) && !add_row(&state, line))
+        cut_comment(line);
+        if (!add_row(&state, line))
             return false;
     }
     if (!table->rows.count)
@@ -221,8 +172,9 @@ bool lw_table_parse(lw_table *table, char *text, bool commas_separate, char **er
 bool lw_table_from_list(lw_table *table, char *text, char **error)
 {
     *table = (lw_table){.text = text};
-    splitter state = {.table = table, .separator = ','};
-    split_line(&state, text);
+    splitter state = {.table = table, .separator = ',', .error = error};
+    if (!split_line(&state, text))
+        return false;
     table->columns = table->cells.count;
     LW_EACH(cell, table->cells)
         if (!lw_is_number(*cell))
@@ -250,27 +202,57 @@ uint32_t lw_table_line(const lw_table *table, uint32_t cell)
     return line;
 }
 
-bool lw_table_to_data(lw_data *data, const lw_layout *layout, const lw_table *table, char **error)
+static bool create_for_cells(lw_data *data, const lw_layout *layout, const lw_table *table,
+                             char **error)
 {
     uint32_t each = layout->element.count, columns = table->columns;
-    *data = (lw_data){0};
     if (table->uneven_line && !layout->head.count && layout->is_array)
         return lw_fail(error, "line %u has another count of numbers than line %u",
                        table->uneven_line, table->rows.at[0].line);
     bool is_grid = table->rows.count > 1 && columns > 1 && !layout->head.count;
-    if (is_grid && layout->is_array && columns % each && each % columns)
-        return lw_fail(error, "its rows have %u numbers, but each element takes %u", columns, each);
-    if (!lw_data_create_for(data, layout, table->cells.count, error))
+    if ((is_grid && !lw_check_rows(layout, columns, error)) ||
+        !lw_data_create_for(data, layout, table->cells.count, error))
         return false;
     if (is_grid && columns > each && columns % each == 0)
         data->shape = (lw_shape){2, {columns / each, table->rows.count, 1}};
+    return true;
+}
+
+static bool parse_cell(const lw_table *table, uint32_t cell, lw_scalar scalar, uint64_t *bits,
+                       char **error)
+{
+    return lw_scalar_parse(scalar, table->cells.at[cell], bits, error) ||
+           (table->rows.count && lw_fail_within(error, "line %u", lw_table_line(table, cell)));
+}
+
+/* A word among the numbers explains a wrong count better than the count does. Frees the reason. */
+static bool refuse_count(const lw_table *table, char *reason, char **error)
+{
+    uint64_t bits = 0;
+    uint32_t cell = 0;
+    while (cell < table->cells.count && lw_is_number(table->cells.at[cell]))
+        cell++;
+    if (cell < table->cells.count)
+        parse_cell(table, cell, (lw_scalar){LW_TYPE_FLOAT, 8, false}, &bits, error);
+    else
+        lw_fail(error, "%s", reason);
+    free(reason);
+    return false;
+}
+
+bool lw_table_to_data(lw_data *data, const lw_layout *layout, const lw_table *table, char **error)
+{
+    char *reason = NULL;
+    *data = (lw_data){0};
+    if (!create_for_cells(data, layout, table, &reason))
+        return refuse_count(table, reason, error);
     lw_walk walk = {.layout = layout};
     for (uint32_t i = 0; i < table->cells.count; i++) {
         lw_slot slot = lw_walk_next(&walk);
         uint64_t bits = 0;
-        if (!lw_scalar_parse(slot.scalar, table->cells.at[i], &bits, error)) {
+        if (!parse_cell(table, i, slot.scalar, &bits, error)) {
             lw_data_free(data);
-            return table->rows.count && lw_fail_within(error, "line %u", lw_table_line(table, i));
+            return false;
         }
         lw_scalar_store(slot.scalar, data->bytes + slot.offset, bits);
     }

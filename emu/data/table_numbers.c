@@ -1,5 +1,5 @@
 /* Works out whether a table's decimal mark is the point or the comma. */
-#include "emu/data/files.h"
+#include "emu/data/table.h"
 
 static const char digits[] = "0123456789";
 
@@ -43,24 +43,13 @@ static bool rewrite(char *cell, char decimal)
     return true;
 }
 
-/* Word processors and some spreadsheets write U+2212. */
-static void plain_minus(char **cell)
-{
-    if (strncmp(*cell, "\xe2\x88\x92", 3) == 0) {
-        *cell += 2;
-        **cell = '-';
-    }
-}
-
 bool lw_table_plain_numbers(lw_table *table, char **error)
 {
     char **cells = table->cells.at, decimal = 0;
     uint32_t with_comma = LW_NONE;
-    for (uint32_t i = 0; i < table->cells.count; i++) {
-        plain_minus(&cells[i]);
-        if (with_comma == LW_NONE && strchr(cells[i], ','))
+    for (uint32_t i = 0; i < table->cells.count && with_comma == LW_NONE; i++)
+        if (strchr(cells[i], ','))
             with_comma = i;
-    }
     if (with_comma == LW_NONE)
         return true;
     for (uint32_t i = 0; i < table->cells.count && !decimal; i++)

@@ -267,7 +267,7 @@ static bool fill_first_level(const builder *build, const char *value, const char
     if (generator.kind != LW_GENERATE_NOTHING)
         return from_generator(build, generator, name);
     const lw_texture_request *request = build->request;
-    bool commas_separate = request->axes > 1 || stated_channels(request, 1) > 1 ||
+    bool commas_separate = request->axes > 1 || stated_channels(request, 1) == 2 ||
                            request->scalar.kind != LW_TYPE_FLOAT;
     lw_data_file file = {0};
     bool filled = false;

@@ -1,6 +1,6 @@
 #include "emu/viewer/pictures.h"
 
-#include "emu/data/files.h"
+#include "emu/data/picture.h"
 #include "emu/kernel/kernel.h"
 #include "emu/report/json.h"
 #include "emu/texture/texture.h"

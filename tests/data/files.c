@@ -2,6 +2,13 @@
 #include "tests/data/helpers.h"
 
 #include <png.h>
+#include <unistd.h>
+
+/* Written by NumPy 1.24 and PyPNG. */
+static void enter_samples(void)
+{
+    cr_assert(chdir(TEST_SOURCE_DIR "/tests/data/samples") == 0);
+}
 
 static lw_text npy_bytes(uint8_t version, const char *header, const void *data, size_t size)
 {
@@ -26,7 +33,45 @@ static void write_npy(uint8_t version, const char *descr, const char *order, con
     free(header);
 }
 
-Test(npy, versions_byte_orders_and_fortran_order)
+/* Each holds arange(12).reshape(2, 3, 2), in one of the dtypes f2 to f8, i2 to i8 and u2 to u8. */
+Test(npy, every_version_byte_order_and_order_that_numpy_writes)
+{
+    enter_samples();
+    for (unsigned i = 0; i < 12; i++) {
+        char *name =
+            lw_format("iota-v%u-%s-%c.npy", 1 + i / 4, i & 2 ? "big" : "little", "cf"[i & 1]);
+        EXPECT_LOADS(SCALAR(FLOAT, 4), 2, name, "0 1 2 3 4 5\n6 7 8 9 10 11\n");
+        EXPECT_LOADS(SCALAR(UINT, 1), 6, name, "0 1 2 3 4 5\n6 7 8 9 10 11\n");
+        free(name);
+    }
+}
+
+Test(npy, a_dtype_is_converted_exactly_or_refused)
+{
+    enter_samples();
+    EXPECT_LOADS(SCALAR(FLOAT, 4), 7, "records.npy", "1 2.5 3 -4 5 6 7\n8 9 10 11 12 13 258\n");
+    EXPECT_LOADS(SCALAR(FLOAT, 4), 1, "bool.npy", "1\n0\n");
+    EXPECT_LOADS(SCALAR(INT, 4), 2, "complex.npy", "1 2\n3 -4\n");
+    EXPECT_LOADS(SCALAR(FLOAT, 2), 1, "scalar.npy", "2.5\n");
+    EXPECT_REFUSED(SCALAR(INT, 4), 1, "scalar.npy", "is the double 2.5, which the type int");
+    EXPECT_REFUSED(SCALAR(FLOAT, 4), 1, "tenth.npy", "astype('float32')");
+    EXPECT_REFUSED(SCALAR(UINT, 4), 1, "minus-one.npy", "is the int -1");
+    EXPECT_REFUSED(SCALAR(INT, 4), 1, "top-bit.npy", "is the uint 2147483648");
+    EXPECT_REFUSED(SCALAR(INT, 8), 1, "dates.npy", "dtype '<M8[D]'");
+    EXPECT_REFUSED(SCALAR(FLOAT, 4), 3, "planar.npy", "rows have 5 numbers");
+    EXPECT_REFUSED(SCALAR(FLOAT, 4), 2, "records.npy", "rows have 7 numbers");
+}
+
+Test(npy, huge_promises_are_refused)
+{
+    test_enter_scratch();
+    write_npy(1, "'<f4'", "False", "(65536, 65536, 65536)", "", 0);
+    EXPECT_REFUSED(SCALAR(FLOAT, 4), 1, "a.npy", "more than the limit of 2147483647 bytes");
+    write_npy(1, "[('a', [('b', '|u1', (9999,))], (9999,))]", "False", "(0,)", "", 0);
+    EXPECT_REFUSED(SCALAR(FLOAT, 4), 1, "a.npy", "too complex");
+}
+
+Test(npy, headers_as_other_writers_spell_them)
 {
     test_enter_scratch();
     write_npy(1, "'<i8'", "False", "(2, 3)", (int64_t[]){1, 2, 3, 4, 5, -6}, 48);
@@ -66,34 +111,59 @@ Test(npy, damaged_headers_parse_or_give_a_reason)
     }
 }
 
-static void write_png(uint32_t format, const void *pixels, const void *palette)
+Test(png, every_kind_that_pypng_writes)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = 2,
-                       .height = 1,
-                       .format = format,
-                       .colormap_entries = palette ? 2 : 0};
-    cr_assert(png_image_write_to_file(&image, "p.png", 0, pixels, 0, palette));
+    static const char *const pictures[][2] = {
+        {"grey1.png", "0 0 0 255 255 255 255 255\n255 255 255 255 0 0 0 255\n"},
+        {"grey2.png", "0 0 0 255 85 85 85 255\n170 170 170 255 255 255 255 255\n"},
+        {"grey4.png", "0 0 0 255 17 17 17 255\n34 34 34 255 255 255 255 255\n"},
+        {"grey8-gamma.png", "0 0 0 255 51 51 51 255\n102 102 102 255 255 255 255 255\n"},
+        {"grey8-keyed.png", "0 0 0 255 51 51 51 0\n102 102 102 255 255 255 255 255\n"},
+        {"grey-alpha8.png", "1 1 1 2 3 3 3 4\n5 5 5 6 7 7 7 0\n"},
+        {"grey-alpha16.png", "1 1 1 2 3 3 3 4\n5 5 5 6 258 258 258 0\n"},
+        {"rgb8-interlaced.png", "1 2 3 255 4 5 6 255\n7 8 9 255 10 11 12 255\n"},
+        {"rgb16.png", "1 2 3 65535 4 5 6 65535\n7 8 9 65535 10 11 258 65535\n"},
+        {"rgba8.png", "1 2 3 4 5 6 7 8\n9 10 11 12 13 14 15 16\n"},
+        {"rgba16.png", "1 2 3 4 5 6 7 8\n9 10 11 12 13 14 258 0\n"},
+        {"palette1.png", "1 2 3 255 4 5 6 255\n4 5 6 255 1 2 3 255\n"},
+        {"palette8-alpha.png", "1 2 3 0 4 5 6 128\n7 8 9 255 1 2 3 0\n"},
+    };
+    enter_samples();
+    for (size_t i = 0; i < LW_COUNT(pictures); i++)
+        EXPECT_LOADS(SCALAR(UINT, 4), 4, pictures[i][0], pictures[i][1]);
+    EXPECT_LOADS(SCALAR(FLOAT, 4), 1, "grey8-gamma.png", "0 0.2\n0.4 1\n");
+    EXPECT_LOADS(SCALAR(UINT, 2), 1, "grey16.png", "0 258\n13107 65535\n");
+    EXPECT_REFUSED(SCALAR(UINT, 1), 1, "grey16.png", "258, which does not fit");
 }
 
-Test(png, grey_palette_sixteen_bits_and_alpha)
+/* Only the header is right, so all must be refused from that. */
+static void write_png_header(uint32_t width, uint32_t height, size_t padding)
+{
+    FILE *file = fopen("p.png", "wb");
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    png_set_user_limits(png, width, height);
+    png_set_IHDR(png, info, width, height, 8, PNG_COLOR_TYPE_RGBA, 0, 0, 0);
+    png_write_info(png, info);
+    uint8_t *zeros = lw_alloc(padding, 1);
+    png_write_chunk(png, (png_const_bytep) "IDAT", zeros, padding);
+    png_destroy_write_struct(&png, &info);
+    free(zeros);
+    cr_assert(fclose(file) == 0);
+}
+
+Test(png, damaged_and_huge_ones_are_refused)
 {
     test_enter_scratch();
-    write_png(PNG_FORMAT_GRAY, (uint8_t[]){51, 255}, NULL);
-    EXPECT_LOADS(SCALAR(FLOAT, 4), 1, "p.png", "0.2 1\n");
-    EXPECT_LOADS(SCALAR(UINT, 1), 4, "p.png", "51 51 51 255 255 255 255 255\n");
-    write_png(PNG_FORMAT_GA, (uint8_t[]){10, 0, 20, 128}, NULL);
-    EXPECT_LOADS(SCALAR(INT, 4), 4, "p.png", "10 10 10 0 20 20 20 128\n");
-    write_png(PNG_FORMAT_RGBA_COLORMAP, (uint8_t[]){1, 0}, (uint8_t[]){1, 2, 3, 4, 5, 6, 7, 255});
-    EXPECT_LOADS(SCALAR(UINT, 4), 4, "p.png", "5 6 7 255 1 2 3 4\n");
-    write_png(PNG_FORMAT_LINEAR_Y, (uint16_t[]){13107, 258}, NULL);
-    EXPECT_LOADS(SCALAR(UINT, 2), 1, "p.png", "13107 258\n");
-    EXPECT_REFUSED(SCALAR(UINT, 1), 1, "p.png", "13107, which does not fit");
-    size_t size = 0;
-    char *bytes = test_read_file("p.png", &size);
-    test_write_bytes("p.png", bytes, size - 20);
-    EXPECT_REFUSED(SCALAR(UINT, 2), 1, "p.png", "cut short");
-    free(bytes);
+    write_png_header(1000001, 1, 1000);
+    EXPECT_REFUSED(SCALAR(UINT, 1), 4, "p.png", "may have 1000000 pixels to a side");
+    write_png_header(30000, 30000, 200000);
+    EXPECT_REFUSED(SCALAR(UINT, 1), 4, "p.png", "too large");
+    write_png_header(20000, 20000, 1000);
+    EXPECT_REFUSED(SCALAR(UINT, 1), 4, "p.png", "cut short");
+    write_png_header(2, 2, 1000);
+    EXPECT_REFUSED(SCALAR(UINT, 1), 4, "p.png", "the PNG is damaged");
 }
 
 Test(png, floats_are_clamped_and_rounded)

@@ -1,3 +1,4 @@
+EXTRA_DIST += tests/data/samples
 check_PROGRAMS += tests/data/test_data
 TESTS += tests/data/test_data
 tests_data_test_data_LDADD = $(TEST_LIBS)
