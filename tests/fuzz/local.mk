@@ -17,6 +17,18 @@ FUZZERS += tests/fuzz/recording
 tests_fuzz_recording_LDADD = $(FUZZ_LIBS)
 EXTRA_DIST += tests/fuzz/recording.seeds
 
+fuzz_scratch = tests/fuzz/scratch.c tests/fuzz/scratch.h
+fuzz_data = tests/fuzz/data_types.c tests/fuzz/data_types.h $(fuzz_scratch)
+FUZZERS += tests/fuzz/npy tests/fuzz/table tests/fuzz/profile
+tests_fuzz_npy_SOURCES = tests/fuzz/npy.c $(fuzz_data)
+tests_fuzz_npy_LDADD = $(FUZZ_LIBS)
+tests_fuzz_table_SOURCES = tests/fuzz/table.c $(fuzz_data)
+tests_fuzz_table_LDADD = $(FUZZ_LIBS)
+tests_fuzz_profile_SOURCES = tests/fuzz/profile.c $(fuzz_scratch)
+tests_fuzz_profile_LDADD = $(FUZZ_LIBS)
+EXTRA_DIST += tests/fuzz/npy.seeds tests/fuzz/npy.dict tests/fuzz/table.seeds tests/fuzz/table.dict \
+	tests/fuzz/profile.seeds
+
 EXTRA_PROGRAMS += $(FUZZERS)
 EXTRA_LTLIBRARIES += tests/fuzz/libfuzz.la
 tests_fuzz_libfuzz_la_SOURCES = tests/fuzz/bounded_run.c tests/fuzz/bounded_run.h tests/fuzz/fuzz.h
