@@ -86,8 +86,11 @@ static const lw_command *find_command(const char *name)
             return &commands[i];
     for (size_t i = 0; i < LW_COUNT(commands); i++)
         lw_spelling_consider(&spelling, commands[i].name);
+    lw_spelling_consider(&spelling, "--version");
     char *hint = lw_spelling_hint(&spelling);
-    if (strchr(name, '.'))
+    if (*name == '-' && !*hint)
+        lw_cli_fail(lw_format("a command comes before %s; 'lanewise --help' lists them", name));
+    else if (strchr(name, '.'))
         lw_cli_fail(lw_format("a command comes first, as in 'lanewise %s %s'; 'lanewise --help' "
                               "lists them",
                               lw_is_script_path(name) ? "test" : "run", name));

@@ -40,6 +40,8 @@ static bool view_output(const lw_inputs *inputs, const lw_assignment *output, lw
 
 static bool check_output(const lw_inputs *inputs, const lw_assignment *output, char **error)
 {
+    if (output->value && (!strcmp(output->value, "-") || !strcmp(output->value, "/dev/stdout")))
+        return lw_fail(error, "to print %s, give --out %s alone", output->name, output->name);
     lw_result result;
     bool valid = view_output(inputs, output, &result, error);
     if (valid && output->value)

@@ -26,6 +26,8 @@ static bool run_job(const lw_job *job, lw_report *report, char **error)
         outcome == LW_OUTCOME_STOPPED ||
         (outcome == LW_OUTCOME_FINISHED && lw_expectations_check(expectations, report, error) &&
          lw_cli_write_outputs(inputs, error));
+    if (outcome == LW_OUTCOME_STOPPED && job->options->outputs.count)
+        lw_cli_note("lanewise: the dispatch did not finish, so no --out was written\n");
     lw_expectations_free(expectations);
     lw_inputs_free(inputs);
     return tried;

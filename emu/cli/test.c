@@ -119,7 +119,7 @@ static bool test_script(const char *path, const lw_options *options, const lw_de
     test.seconds = lw_seconds() - started;
     test.message = message ? message : first_fault(report, options->strict);
     lw_text details = {0};
-    if (lw_report_finding_count(report))
+    if (lw_report_finding_count(report) || lw_report_suppressed_count(report))
         lw_report_text(&details, report, &(lw_write_options){.strict = options->strict});
     test.details = details.bytes;
     print_case(&test, report);

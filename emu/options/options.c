@@ -34,19 +34,34 @@ static bool is_long_option(const char *word, uint32_t sets)
     return strncmp(word, "--", 2) == 0 && find_option(word, sets, &joined);
 }
 
+/* Without the dashes, which would make any two short names look alike. */
+static char *hint_for_unknown(const char *name, bool has_value, uint32_t sets)
+{
+    lw_spelling spelling = {.typed = name + strspn(name, "-")};
+    for (const lw_option *option = lw_option_table; option->name; option++)
+        if (option->sets & sets && option->name[1] == '-')
+            lw_spelling_consider(&spelling, option->name + 2);
+    char *hint = NULL;
+    if (spelling.closest)
+        hint = lw_format(" (did you mean --%s?)", spelling.closest);
+    else if (has_value && sets & LW_OPTIONS_LAUNCH)
+        hint = lw_format("; a kernel's argument is given as --arg %s=VALUE", spelling.typed);
+    else
+        hint = lw_copy_string("; --help lists them");
+    free(spelling.closest);
+    return hint;
+}
+
 static bool refuse_option(const char *word, uint32_t sets, char **error)
 {
     const char *joined = NULL;
-    const lw_option *elsewhere = find_option(word, UINT32_MAX, &joined);
-    if (elsewhere)
+    if (strcmp(word, "-o") == 0 && sets & LW_OPTIONS_OUT)
+        return lw_fail(error, "this command does not take -o; --out NAME=FILE writes a result");
+    if (find_option(word, UINT32_MAX, &joined))
         return lw_fail(error, "this command does not take %s; --help lists what it takes", word);
     char *name = lw_format("%.*s", (int)strcspn(word, "="), word);
-    lw_spelling spelling = {.typed = name};
-    for (const lw_option *option = lw_option_table; option->name; option++)
-        if (option->sets & sets)
-            lw_spelling_consider(&spelling, option->name);
-    char *hint = lw_spelling_hint(&spelling);
-    lw_fail(error, "unknown option %s%s", name, *hint ? hint : "; --help lists them");
+    char *hint = hint_for_unknown(name, strchr(word, '=') != NULL, sets);
+    lw_fail(error, "unknown option %s%s", name, hint);
     free(hint);
     free(name);
     return false;

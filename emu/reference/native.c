@@ -268,6 +268,11 @@ bool lw_native_call(lw_native_function function, lw_native_argument *arguments, 
     if (!colon || colon == function.name || !colon[1])
         return lw_fail(error, "expected LIB.so:FUNCTION, found '%s'", function.name);
     char *name = lw_format("%.*s", (int)(colon - function.name), function.name);
+    if (lw_has_ending(name, ".c") || lw_has_ending(name, ".cpp")) {
+        lw_fail(error, "%s must be compiled first, as with cc -shared -fPIC -o LIB.so", name);
+        free(name);
+        return false;
+    }
     call c = {.library = locate(name, function.origin),
               .seconds = function.seconds ? (unsigned)LW_MIN(function.seconds, INT32_MAX)
                                           : DEFAULT_SECONDS,

@@ -23,8 +23,9 @@ static unsigned decode_utf8(const unsigned char *at, uint32_t *code)
 /* With the marks that reorder text, and the two code points that XML forbids. */
 static bool is_control(uint32_t code)
 {
-    return (code < 0x20 && code != '\t') || (code >= 0x7f && code <= 0x9f) ||
-           (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+    bool reorders = code == 0x61c || code == 0x200e || code == 0x200f ||
+                    (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return (code < 0x20 && code != '\t') || (code >= 0x7f && code <= 0x9f) || reorders ||
            code == 0xfffe || code == 0xffff;
 }
 
@@ -41,13 +42,14 @@ void lw_escape(lw_text *out, const char *text, lw_escaping escaping)
     for (const unsigned char *at = (const unsigned char *)text; at && *at;) {
         uint32_t code = 0;
         unsigned length = decode_utf8(at, &code);
-        bool stays = escaping == LW_ESCAPE_UTF8 || (code == '\n' && escaping != LW_ESCAPE_LINE);
-        if (!length && escaping == LW_ESCAPE_UTF8)
+        bool stays = code == '\n' && escaping != LW_ESCAPE_LINE;
+        if (!length && escaping == LW_ESCAPE_JSON)
             lw_text_printf(out, "\xef\xbf\xbd");
         else if (!length)
             lw_text_printf(out, "\\x%02x", *at);
         else if (is_control(code) && !stays)
-            lw_text_printf(out, code < 0x80 ? "\\x%02x" : "\\u%04x", code);
+            lw_text_printf(out, code < 0x80 && escaping != LW_ESCAPE_JSON ? "\\x%02x" : "\\u%04x",
+                           code);
         else if (escaping == LW_ESCAPE_XML && xml_entity(code))
             lw_text_printf(out, "%s", xml_entity(code));
         else

@@ -8,7 +8,8 @@ typedef enum lw_escaping {
     LW_ESCAPE_LINE,  /* for a terminal: control characters but the tab become \xNN or \uNNNN */
     LW_ESCAPE_LINES, /* likewise, but line ends stay */
     LW_ESCAPE_XML,   /* likewise, and markup becomes entities: for text and attributes */
-    LW_ESCAPE_UTF8,  /* only bytes that are no UTF-8 change, to U+FFFD */
+    LW_ESCAPE_JSON,  /* for printed JSON: \uNNNN for control characters, U+FFFD for what is no UTF-8
+                      */
 } lw_escaping;
 
 /* NULL counts as empty. */

@@ -5,20 +5,34 @@
 #include <strings.h>
 
 static const struct {
-    const char *name, *summary;
+    const char *name, *summary, *advice;
 } kinds[LW_FINDING_KIND_COUNT] = {
-    [LW_FINDING_RACE] = {"race", "Two threads use the same bytes in no order, and one writes."},
-    [LW_FINDING_BARRIER_DIVERGENCE] = {"barrier-divergence",
-                                       "Only some threads of a group reach a barrier."},
-    [LW_FINDING_OUT_OF_BOUNDS] = {"out-of-bounds", "An access lies outside its variable."},
-    [LW_FINDING_MISALIGNED] = {"misaligned", "An address is not aligned for its access."},
-    [LW_FINDING_READ_ONLY] = {"read-only", "Memory is accessed in a way that it forbids."},
-    [LW_FINDING_UNINITIALIZED] = {"uninitialized", "A value is used that was never set."},
-    [LW_FINDING_INACTIVE_LANE] = {"inactive-lane",
-                                  "A value is used that came from an inactive or missing lane."},
-    [LW_FINDING_HANG] = {"hang", "The dispatch does not finish."},
-    [LW_FINDING_LIMIT] = {"limit", "The launch breaks a limit of the device."},
-    [LW_FINDING_MISMATCH] = {"mismatch", "An output differs from what was expected."},
+    [LW_FINDING_RACE] = {"race", "Two threads use the same bytes in no order, and one writes.",
+                         "Put a barrier between the accesses, make both atomic, or give each "
+                         "thread its own bytes."},
+    [LW_FINDING_BARRIER_DIVERGENCE] =
+        {"barrier-divergence", "Only some threads of a group reach a barrier.",
+         "Move the barrier out of the branch or loop, and return only after it."},
+    [LW_FINDING_OUT_OF_BOUNDS] =
+        {"out-of-bounds", "An access lies outside its variable.",
+         "Test the index against the size; a dispatch is rounded up to whole groups."},
+    [LW_FINDING_MISALIGNED] = {"misaligned", "An address is not aligned for its access.",
+                               "Align the address to the type, or access it in smaller parts."},
+    [LW_FINDING_READ_ONLY] = {"read-only", "Memory is accessed in a way that it forbids.",
+                              "Declare and create the memory for that kind of access."},
+    [LW_FINDING_UNINITIALIZED] =
+        {"uninitialized", "A value is used that was never set.",
+         "Set it on every path first; groupshared memory does not start at zero."},
+    [LW_FINDING_INACTIVE_LANE] =
+        {"inactive-lane", "A value is used that came from an inactive or missing lane.",
+         "Let the whole warp take part in the operation, and assume no warp width."},
+    [LW_FINDING_HANG] = {"hang", "The dispatch does not finish.",
+                         "Make each loop end, and do not wait for another lane or a later group."},
+    [LW_FINDING_LIMIT] =
+        {"limit", "The launch breaks a limit of the device.",
+         "Use smaller groups, fewer groups along an axis, or less groupshared memory."},
+    [LW_FINDING_MISMATCH] = {"mismatch", "An output differs from what was expected.",
+                             "Start from the thread and line that wrote the first difference."},
 };
 
 const char *lw_finding_kind_name(lw_finding_kind kind)
@@ -29,6 +43,11 @@ const char *lw_finding_kind_name(lw_finding_kind kind)
 const char *lw_finding_kind_summary(lw_finding_kind kind)
 {
     return kinds[kind].summary;
+}
+
+const char *lw_finding_kind_advice(lw_finding_kind kind)
+{
+    return kinds[kind].advice;
 }
 
 bool lw_finding_kind_named(const char *name, size_t length, lw_finding_kind *kind)

@@ -15,7 +15,8 @@ bool lw_finding_same(const lw_finding *a, const lw_finding *b);
 char *lw_thread_name(const lw_thread *thread, bool with_group);
 
 const char *lw_severity_name(lw_severity severity);
-/* What the kind means, in one sentence. */
+/* What the kind means, and what usually mends it, in one sentence each. */
 const char *lw_finding_kind_summary(lw_finding_kind kind);
+const char *lw_finding_kind_advice(lw_finding_kind kind);
 
 #endif

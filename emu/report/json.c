@@ -84,12 +84,8 @@ const char *lw_json_string(const cJSON *object, const char *key)
 
 void lw_json_add_text(cJSON *object, const char *key, const char *text)
 {
-    if (!text)
-        return;
-    lw_text valid = {0};
-    lw_escape(&valid, text, LW_ESCAPE_UTF8);
-    cJSON_AddStringToObject(object, key, valid.bytes);
-    free(valid.bytes);
+    if (text)
+        cJSON_AddStringToObject(object, key, text);
 }
 
 void lw_json_add_whole(cJSON *object, const char *key, uint64_t value)
@@ -117,7 +113,8 @@ void lw_json_finish(cJSON *root, lw_text *out)
     char *text = cJSON_Print(root);
     if (!text)
         abort(); /* out of memory, as in lw_alloc */
-    lw_text_printf(out, "%s\n", text);
+    lw_escape(out, text, LW_ESCAPE_JSON);
+    lw_text_printf(out, "\n");
     cJSON_free(text);
     cJSON_Delete(root);
 }

@@ -23,13 +23,13 @@ bool lw_json_whole(const cJSON *item, uint64_t least, uint64_t most, uint64_t *v
 /* NULL if the member is absent or no string. */
 const char *lw_json_string(const cJSON *object, const char *key);
 
-/* Adds nothing for NULL. Bytes that are no UTF-8 become U+FFFD. */
+/* Adds nothing for NULL. */
 void lw_json_add_text(cJSON *object, const char *key, const char *text);
 /* With all its digits, which cJSON would round. */
 void lw_json_add_whole(cJSON *object, const char *key, uint64_t value);
 void lw_json_add_axes(cJSON *object, const char *key, const uint32_t axes[3]);
 cJSON *lw_json_append_object(cJSON *array);
-/* Prints the document and frees it. */
+/* Prints the document, in valid UTF-8 without control characters, and frees it. */
 void lw_json_finish(cJSON *root, lw_text *out);
 
 #endif

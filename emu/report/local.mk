@@ -11,4 +11,5 @@ libcore_la_SOURCES += \
 	emu/report/sources.c emu/report/sources.h \
 	emu/report/suppress.c emu/report/suppress.h \
 	emu/report/text.c \
+	emu/report/uri.c emu/report/uri.h \
 	emu/report/write.h

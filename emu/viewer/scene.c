@@ -53,7 +53,6 @@ static void add_report(cJSON *scene, const lw_report *report)
 {
     lw_text text = {0};
     lw_report_json(&text, report, &(lw_write_options){0});
-    cJSON_Minify(text.bytes);
     cJSON_AddRawToObject(scene, "report", text.bytes);
     free(text.bytes);
 }

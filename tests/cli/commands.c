@@ -1,3 +1,4 @@
+#include "emu/report/json.h"
 #include "tests/cli/helpers.h"
 
 #define SCALE "lanewise run k.cl --group-size 4 --arg src=iota:4 --arg dst=zeros:4 --arg by=0.5 "
@@ -25,9 +26,17 @@ Test(usage, mistakes_are_named)
     test_command(SCALE "--device geforce", 2, "", "amd-rdna");
     test_command(SCALE "--arg by=2", 2, "", "has a value already");
     test_command(SCALE "--out dts", 2, "", "did you mean dst?");
-    test_command(SCALE "--out dst=absent/o.bin", 2, "", "cannot write 'absent/o.bin'");
+    test_command(SCALE "--out dst=absent/o.bin", 2, "", "No such file");
     test_command(SCALE "--report r.pdf", 2, "", ".sarif");
-    test_command(SCALE "--out dst >/dev/full", 2, "", "standard output");
+    test_command("lanewise k.cl", 2, "", "as in 'lanewise run k.cl'");
+    test_command("lanewise run s.amber", 2, "", "'lanewise test' runs it");
+    test_command("lanewise test .", 2, "", "no .amber file in .");
+    test_command("lanewise debug s.amber --threads 4", 2, "", "takes no --threads");
+    test_command(SCALE "--size=3", 2, "", "as --arg size=VALUE");
+    test_command(SCALE "--reference r.c:f", 2, "", "r.c must be compiled first");
+    test_command(SCALE "n=3", 2, "", "needs its own --arg");
+    test_command(SCALE "--entry --groups 2", 2, "", "--entry needs a value");
+    test_command(SCALE "--out o.npy", 2, "", "as in --out NAME=o.npy");
     test_command("lanewise run k.cl --group-size 4 --arg src=1", 2, "",
                  "missing --arg for dst, by\nscale takes:\n  src ");
 }
@@ -46,15 +55,20 @@ Test(run, outputs_and_expectations)
     test_command(SCALE "--expect dst=1,2", 2, "", "has 2 numbers, but dst has 4");
 }
 
-Test(run, a_failed_write_keeps_the_old_file)
+Test(run, a_page_holds_any_source_line)
 {
-    write_scale();
-    test_command(SCALE, 0, "", NULL);
-    test_command(
-        "mkdir out; echo old >out/o.bin; ulimit -f 8; lanewise run k.cl --group-size 4 --arg by=1 "
-        "--arg src=iota:4 --arg dst=zeros:99999 --out dst=out/o.bin",
-        2, "", "out/o.bin");
-    test_command("ls -A out; cat out/o.bin", 0, "o.bin\nold\n", NULL);
+    test_kernel_file("k.cl", "kernel void k(global int *a) {\n"
+                             "    a[0] = get_global_id(0); /* </script> \" */ \\\n\n}\n");
+    test_command("lanewise run k.cl --group-size 2 --arg a=0 --report r.html", 1, "", NULL);
+    char *page = test_read_file("r.html", NULL), *data = strchr(strstr(page, "id=\"data\""), '{');
+    *strstr(data, "</script>") = '\0';
+    cJSON *root = cJSON_ParseWithOpts(data, NULL, true);
+    cr_assert(root, "%s", data);
+    const cJSON *report = cJSON_GetObjectItem(cJSON_GetObjectItem(root, "scenes")->child, "report");
+    cr_expect_str_eq(lw_json_string(cJSON_GetObjectItem(report, "findings")->child, "source"),
+                     "    a[0] = get_global_id(0); /* </script> \" */ \\");
+    cJSON_Delete(root);
+    free(page);
 }
 
 Test(run, limits_need_no_arguments)

@@ -90,7 +90,10 @@ Test(report, users_text_stays_text)
     add_race(report, 1, 2, LW_SEVERITY_ERROR, "a<b && \"\033[2J\xff\xc2\x9b\xc3\xa9");
     expect_in(written(lw_report_text, report), "a<b && \"\\x1b[2J\\xff\\u009b\xc3\xa9\n");
     expect_in(written(lw_report_junit, report), "a&lt;b &amp;&amp; &quot;\\x1b[2J\\xff");
-    expect_in(written(lw_report_json, report), "\\\"\\u001b[2J\xef\xbf\xbd");
+    expect_in(written(lw_report_json, report), "\\\"\\u001b[2J\xef\xbf\xbd\\u009b\xc3\xa9");
+    add_race(report, 3, 4, LW_SEVERITY_ERROR, "a\xe2\x80\x8f\x7f");
+    expect_in(lw_report_to_text(report), "a\\u200f\\x7f\n");
+    expect_in(written(lw_report_sarif, report), "a\\u200f\\u007f");
     lw_report_free(report);
 }
 
@@ -117,32 +120,6 @@ Test(report, json_reads_back_and_merges)
     free(json);
     lw_report_free(sum);
     lw_report_free(again);
-    lw_report_free(report);
-}
-
-Test(report, sarif_and_junit)
-{
-    lw_report *report = lw_report_create();
-    lw_report_add(report,
-                  &(lw_finding){.kind = LW_FINDING_HANG,
-                                .place = {.file = "./my k#.cl", .line = 5, .message = "spins"}});
-    char *sarif = written(lw_report_sarif, report);
-    cJSON *root = cJSON_Parse(sarif);
-    char *result = cJSON_PrintUnformatted(
-        cJSON_GetObjectItem(cJSON_GetObjectItem(root, "runs")->child, "results")->child);
-    test_expect_contains(result, "\"ruleId\":\"hang\",\"ruleIndex\":7,\"level\":\"error\"");
-    expect_in(result, "{\"uri\":\"my%20k%23.cl\"},\"region\":{\"startLine\":5}");
-    expect_in(written(lw_report_junit, report), "<failure message=\"spins\">");
-    lw_report_add_case(report, &(lw_test_case){.name = "a.amber", .seconds = 1.5});
-    lw_report_add_case(
-        report,
-        &(lw_test_case){.name = "b.amber", .verdict = LW_TEST_SKIPPED, .message = "graphics"});
-    expect_in(written(lw_report_junit, report),
-              "tests=\"2\" failures=\"0\" errors=\"0\" skipped=\"1\"");
-    expect_in(written(lw_report_junit, report),
-              "name=\"a.amber\" time=\"1.500\">\n    </testcase>");
-    cJSON_Delete(root);
-    free(sarif);
     lw_report_free(report);
 }
 

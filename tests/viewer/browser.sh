@@ -11,7 +11,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-script='<b>&"scenes.amber'
+script=$(printf '<b>&"\033\342\200\256scenes.amber')
 cp "$here/scenes.amber" "$script"
 "$lanewise" test "$script" --report report.html && exit 1
 test "$(wc -c <report.html)" -lt 500000

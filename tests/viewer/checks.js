@@ -49,7 +49,7 @@ function clickLine(text) {
 }
 
 function checkRace() {
-  check('names stay text', document.title, '<b>&"scenes.amber - Lanewise');
+  check('names stay text', document.title, '<b>&"\\x1b\\u202escenes.amber - Lanewise');
   check('source stays text', textOf('#source'), /<img src=x onerror/);
   check('no markup came in', all('img').length, 0);
   check('the timeline follows the finding', textOf('#timeline-title'), /\(2,0,0\)/);

@@ -67,6 +67,17 @@ function reveal(box, top, height) {
   }
 }
 
+/**
+ * Spells out the characters that would hide or reorder text, as the terminal's report does.
+ * @param {string} text
+ */
+function visible(text) {
+  return text.replace(/(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (mark) => {
+    const code = mark.charCodeAt(0).toString(16);
+    return mark < '\x80' ? `\\x${code.padStart(2, '0')}` : `\\u${code.padStart(4, '0')}`;
+  });
+}
+
 /** @param {number} count */
 function range(count) {
   return Array.from({length: count}, (_, index) => index);

@@ -225,7 +225,11 @@ function start() {
     'dark',
     theme ? theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches,
   );
-  const page = new Page(JSON.parse(byId('data').textContent ?? ''));
+  const page = new Page(
+    JSON.parse(byId('data').textContent ?? '', (_, value) =>
+      typeof value === 'string' ? visible(value) : value,
+    ),
+  );
   connectControls(page);
   page.nextFinding();
   if (wanted.has('scene')) page.chooseScene(number('scene') - 1);
