@@ -38,7 +38,7 @@ static bool picture_of(const lw_result *result, lw_shape shape, unsigned channel
     bool as_stored = result->texels.texture.format->bits[0] == 8 * channel_bytes;
     bool made =
         (as_stored ? lw_texels_to_pixels : lw_texels_to_data)(&result->texels, &pixels, error);
-    pixels.shape.rank = LW_MAX(pixels.shape.rank, 2);
+    pixels.shape = lw_stacked_shape(pixels.shape);
     made = made && lw_picture_from_data(picture, &pixels, channel_bytes, error);
     lw_data_free(&pixels);
     return made;

@@ -3,11 +3,18 @@
 #include "emu/data/compare.h"
 #include "emu/options/reports.h"
 
-static void keep(lw_trial *trial, const char *name, const lw_data *data)
+static lw_outcome keep(lw_trial *trial, const char *name, const lw_data *data)
 {
-    lw_data copy = {lw_layout_copy(&data->layout), data->shape, lw_copy(data->bytes, data->size),
-                    data->size, false};
+    uint8_t *bytes = malloc(LW_MAX(data->size, 1));
+    if (!bytes) {
+        lw_fail(&trial->error, "there is no memory for a copy of %s", name);
+        return LW_OUTCOME_FAILED;
+    }
+    lw_data copy = {lw_layout_copy(&data->layout), data->shape, bytes, data->size, false};
+    if (data->size)
+        memcpy(bytes, data->bytes, data->size);
     LW_PUSH(trial->buffers, (lw_kept_buffer){lw_copy_string(name), copy});
+    return LW_OUTCOME_FINISHED;
 }
 
 static lw_outcome try_kernel(const lw_job *job, lw_run_options run, lw_trial *trial)
@@ -24,12 +31,10 @@ static lw_outcome try_kernel(const lw_job *job, lw_run_options run, lw_trial *tr
         lw_result result;
         if (!lw_is_result(inputs, i))
             continue;
-        if (lw_result_of(inputs, i, &result, &trial->error)) {
-            keep(trial, result.name, &result.data);
-            lw_result_free(&result);
-        } else {
-            outcome = LW_OUTCOME_FAILED;
-        }
+        outcome = lw_result_of(inputs, i, &result, &trial->error)
+                      ? keep(trial, result.name, &result.data)
+                      : LW_OUTCOME_FAILED;
+        lw_result_free(&result);
     }
     lw_inputs_free(inputs);
     return outcome;
@@ -45,7 +50,7 @@ static lw_outcome try_script(const lw_subject *subject, lw_run_options run, lw_t
          outcome == LW_OUTCOME_FINISHED && i < lw_script_buffer_count(subject->script); i++) {
         lw_script_buffer buffer = lw_script_buffer_at(subject->script, i);
         if (buffer.memory)
-            keep(trial, buffer.name, &buffer.data);
+            outcome = keep(trial, buffer.name, &buffer.data);
     }
     return outcome;
 }

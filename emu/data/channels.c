@@ -156,7 +156,7 @@ bool lw_texels_save(const lw_texels *texels, const char *path, char **error)
     bool saved =
         (format == LW_DATA_PNG ? lw_texels_to_pixels : lw_texels_to_data)(texels, &data, error);
     if (format == LW_DATA_PNG)
-        data.shape.rank = LW_MAX(data.shape.rank, 2);
+        data.shape = lw_stacked_shape(data.shape);
     saved = saved && lw_data_save(&data, path, error);
     lw_data_free(&data);
     return saved;
@@ -166,8 +166,7 @@ bool lw_check_texels_save(const lw_texels *texels, const char *path, char **erro
 {
     const lw_texel_format *format = texels->texture.format;
     lw_data blank = {.layout = lw_channel_layout(format, file_channels(texels)),
-                     .shape = lw_texels_shape(texels)};
-    blank.shape.rank = LW_MAX(blank.shape.rank, 2);
+                     .shape = lw_stacked_shape(lw_texels_shape(texels))};
     bool valid = lw_check_data_save(&blank, path, error);
     lw_data_free(&blank);
     return valid;

@@ -76,6 +76,12 @@ bool lw_picture_to_data(lw_data *data, const lw_layout *layout, const lw_data *p
     return false;
 }
 
+lw_shape lw_stacked_shape(lw_shape shape)
+{
+    uint32_t height = shape.rank > 1 ? shape.size[1] : 1;
+    return (lw_shape){2, {shape.size[0], height * (shape.rank > 2 ? shape.size[2] : 1), 1}};
+}
+
 bool lw_check_picture_size(uint64_t width, uint64_t height, char **error)
 {
     return LW_MAX(width, height) <= LW_MAX_PICTURE_SIDE ||
@@ -83,7 +89,7 @@ bool lw_check_picture_size(uint64_t width, uint64_t height, char **error)
                    LW_MAX(width, height));
 }
 
-/* Slices stand one below the other. Single numbers on a grid of up to 4 x W x H are channels. */
+/* Single numbers on a grid of up to 4 x W x H are channels. */
 static bool picture_shape(const lw_data *data, lw_shape *shape, uint32_t *channels, char **error)
 {
     const uint32_t *size = data->shape.size;
@@ -93,7 +99,7 @@ static bool picture_shape(const lw_data *data, lw_shape *shape, uint32_t *channe
     if (data->shape.rank < 2 || !lw_shape_elements(data->shape))
         return lw_fail(error, "a PNG needs a width and a height; give the argument a size such as "
                               "zeros:640x480");
-    *shape = (lw_shape){2, {size[0], size[1] * (data->shape.rank > 2 ? size[2] : 1), 1}};
+    *shape = lw_stacked_shape(data->shape);
     if (data->shape.rank == 3 && *channels == 1 && size[0] <= 4) {
         *channels = size[0];
         *shape = (lw_shape){2, {size[1], size[2], 1}};

@@ -15,6 +15,8 @@ bool lw_png_encode(const lw_data *picture, lw_text *file, char **error);
  * and so does a single scalar with `by_pixel`; else the channels follow each other. */
 bool lw_picture_to_data(lw_data *data, const lw_layout *layout, const lw_data *picture,
                         bool by_pixel, char **error);
+/* With its slices one below the other. */
+lw_shape lw_stacked_shape(lw_shape shape);
 bool lw_check_picture_size(uint64_t width, uint64_t height, char **error);
 /* Whether the data has the shape of a picture. */
 bool lw_check_picture(const lw_data *data, char **error);

@@ -112,6 +112,15 @@ Test(arguments, textures_samplers_and_levels)
     expect_info_runs("k.comp");
 }
 
+Test(arguments, a_narrow_volume_is_drawn_slice_below_slice)
+{
+    test_kernel_file("k.hlsl", "RWTexture3D<uint> volume; RWTexture2D<uint> flat;\n"
+                               "[numthreads(1, 1, 1)] void main() {}\n");
+    test_command("lanewise run k.hlsl --arg volume=iota:2x1x3 --out volume=o.png && "
+                 "lanewise run k.hlsl --arg flat=o.png --out flat",
+                 0, "0 1\n2 3\n4 5\n", NULL);
+}
+
 Test(arguments, hlsl_textures_take_their_declared_channels)
 {
     test_kernel_file("k.hlsl",
