@@ -9,9 +9,41 @@
 static unsigned line_of(const char *text, const char *at)
 {
     unsigned line = 1;
-    for (; at && text < at && *text; text++)
+    for (; text < at && *text; text++)
         line += *text == '\n';
     return line;
+}
+
+/* cJSON stops at the fault or just after it. */
+static const char *likely_cause(const char *text, const char *at)
+{
+    if (!text[strspn(text, " \t\n")])
+        return "the file is empty";
+    for (const char *near = at > text ? at - 1 : text; *near && near <= at; near++) {
+        const char *before = near;
+        while (before > text && strchr(" \t\n", before[-1]))
+            before--;
+        if (*near == '/' || *near == '#')
+            return "it cannot have comments";
+        if (*near == '\'')
+            return "its strings take double quotes";
+        if ((*near == '}' || *near == ']') && before > text && before[-1] == ',')
+            return "no comma may follow the last item";
+    }
+    return NULL;
+}
+
+static void refuse_syntax(const char *name, const char *text, const char *at, char **error)
+{
+    enum { SHOWN_BYTES = 20 };
+    const char *cause = likely_cause(text, at);
+    int shown = (int)LW_MIN(strcspn(at, "\n"), SHOWN_BYTES);
+    if (cause || !shown)
+        lw_fail(error, "%s:%u: this is not valid JSON: %s", name, line_of(text, at),
+                cause ? cause : "something is left open");
+    else
+        lw_fail(error, "%s:%u: this is not valid JSON, near '%.*s'", name, line_of(text, at), shown,
+                at);
 }
 
 cJSON *lw_json_parse(const char *name, const char *text, unsigned format, char **error)
@@ -20,7 +52,7 @@ cJSON *lw_json_parse(const char *name, const char *text, unsigned format, char *
     cJSON *root = cJSON_ParseWithOpts(text, &end, true);
     uint64_t found = 0;
     if (!root)
-        lw_fail(error, "%s:%u: this is not valid JSON", name, line_of(text, end));
+        refuse_syntax(name, text, end ? end : text, error);
     else if (!cJSON_IsObject(root) ||
              !lw_json_whole(cJSON_GetObjectItemCaseSensitive(root, "format"), 1, INT32_MAX, &found))
         lw_fail(error, "%s: expected a JSON object with \"format\": %u", name, format);

@@ -157,6 +157,11 @@ Test(suppress, comments_and_rules)
 Test(suppress, bad_files_are_refused)
 {
     static const char *const bad[][2] = {
+        {"{\"format\": 1, \"suppress\": [],\n}", "no comma may follow the last item"},
+        {"{\"format\": 1, \"suppress\": [{},]}", "no comma may follow the last item"},
+        {"{\"format\": 1, // why\n\"suppress\": []}", "cannot have comments"},
+        {"{'format': 1}", "double quotes"},
+        {"{\"format\": one}", "near 'one}'"},
         {"{\"suppress\": []}", "\"format\": 1"},
         {"{\"format\": 1,\n\"suppress\": [}", "rules.json:2:"},
         {"{\"format\": 1, \"suppress\": [{\"kind\": \"hang\"}]}", "rule 1: \"kind\" must be"},

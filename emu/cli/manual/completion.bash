@@ -12,14 +12,17 @@ _lanewise_words() {
     for word in "${COMP_WORDS[@]:0:COMP_CWORD}"; do
         [[ $word != -- ]] || return 0
     done
-    if [[ $current = -* ]]; then
+    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+    if [[ $previous = --device && $current != */* ]]; then
+        "$program" devices | awk '!NF { exit } NR > 1 { print $1 }'
+    elif [[ $current = -* ]]; then
         "$program" help "$command" | awk '/^  -/ { sub(/OPTION$/, "", $1); print $1 }'
     else
         "$program" help "$command" | OPTION=$previous awk '
             /^  -/ && $1 == ENVIRON["OPTION"] && $2 ~ /\|/ {
                 count = split($2, choices, "|")
                 for (i = 1; i <= count; i++)
-                    if (choices[i] ~ /^[a-z]+$/)
+                    if (choices[i] ~ /^[a-z0-9]+$/)
                         print choices[i]
             }'
     fi
