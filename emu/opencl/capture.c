@@ -187,16 +187,9 @@ static void add_buffer(lw_cl_capture *capture, uint32_t index)
 
 static void add_sampler(lw_cl_capture *capture, uint32_t index)
 {
-    static const char *const modes[] = {
-        [LW_ADDRESS_CLAMP_TO_EDGE] = "clamp_to_edge",
-        [LW_ADDRESS_CLAMP_TO_BORDER] = "clamp_to_border",
-        [LW_ADDRESS_REPEAT] = "repeat",
-        [LW_ADDRESS_MIRRORED_REPEAT] = "mirrored_repeat",
-        [LW_ADDRESS_NONE] = "none",
-    };
     const lw_sampler *sampler = &capture->dispatch->bindings[index].sampler;
     const char *filter = sampler->mag_linear ? "linear" : "nearest";
-    const char *mode = modes[sampler->address[0]];
+    const char *mode = lw_script_address_modes[sampler->address[0]];
     char *name = name_of_argument(capture, index);
     lw_text_printf(&capture->script,
                    "SAMPLER %s MAG_FILTER %s MIN_FILTER %s ADDRESS_MODE_U %s ADDRESS_MODE_V %s "

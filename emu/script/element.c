@@ -17,6 +17,16 @@ static const struct {
     {"double", {LW_TYPE_FLOAT, 8, false}},
 };
 
+const char *const lw_script_address_modes[] = {
+    [LW_ADDRESS_CLAMP_TO_EDGE] = "clamp_to_edge",
+    [LW_ADDRESS_CLAMP_TO_BORDER] = "clamp_to_border",
+    [LW_ADDRESS_REPEAT] = "repeat",
+    [LW_ADDRESS_MIRRORED_REPEAT] = "mirrored_repeat",
+    [LW_ADDRESS_MIRROR_ONCE] = "mirrored_clamp_to_edge",
+    [LW_ADDRESS_NONE] = "none",
+    NULL,
+};
+
 typedef struct shape {
     lw_scalar scalar;
     uint32_t rows, columns;

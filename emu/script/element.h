@@ -1,4 +1,4 @@
-/* The element types of a script's buffers, laid out by GLSL's rules. */
+/* The element types of a script's buffers, laid out by GLSL's rules, and its names for things. */
 #ifndef LW_EMU_SCRIPT_ELEMENT_H
 #define LW_EMU_SCRIPT_ELEMENT_H
 
@@ -32,6 +32,9 @@ bool lw_struct_end(lw_program *types, lw_struct_draft *draft, lw_packing packing
 const lw_texel_format *lw_script_format(const char *name);
 /* A texel's channel as it is stored: a normalised one is an integer, as is a whole packed texel. */
 lw_scalar lw_stored_scalar(const lw_texel_format *format);
+
+/* By lw_address_mode, up to a NULL. */
+extern const char *const lw_script_address_modes[];
 
 /* Scalars as AmberScript names and writes them. An integer may be given with either sign. */
 bool lw_script_scalar_named(const char *name, lw_scalar *scalar);

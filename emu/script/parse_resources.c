@@ -227,20 +227,12 @@ static void parse_sampler_option(lw_parser *parser, lw_named_sampler *sampler)
                                           "COMPARE",
                                           "COMPARE_OP",
                                           NULL};
-    /* In the order of lw_address_mode. */
-    static const char *const modes[] = {"clamp_to_edge",
-                                        "clamp_to_border",
-                                        "repeat",
-                                        "mirrored_repeat",
-                                        "mirrored_clamp_to_edge",
-                                        "none",
-                                        NULL};
     static const char *const filters[] = {"nearest", "linear", NULL};
     lw_lexer *lexer = parser->lexer;
     lw_sampler *state = &sampler->state;
     unsigned option = lw_lex_choice(lexer, options);
     if (option <= MODE_W)
-        state->address[option] = (lw_address_mode)lw_lex_choice(lexer, modes);
+        state->address[option] = (lw_address_mode)lw_lex_choice(lexer, lw_script_address_modes);
     else if (option == MAG || option == MIN)
         *(option == MAG ? &state->mag_linear : &state->min_linear) = lw_lex_choice(lexer, filters);
     else if (option == BORDER)

@@ -14,16 +14,17 @@ static bool at_target(lw_lexer *lexer)
 
 static void parse_target(lw_parser *parser, lw_aim *target)
 {
+    enum { BY_NAME, BY_ARGUMENT, BY_DESCRIPTOR };
     static const char *const forms[] = {"NAME", "KERNEL", "DESCRIPTOR_SET", NULL};
     static const char *const arguments[] = {"ARG_NAME", "ARG_NUMBER", NULL};
     lw_lexer *lexer = parser->lexer;
     unsigned form = lw_lex_choice(lexer, forms);
-    if (form == 2) {
+    if (form == BY_DESCRIPTOR) {
         target->kind = LW_AIM_DESCRIPTOR;
         target->set = lw_lex_u32(lexer, "a set", 0);
         lw_lex_require(lexer, "BINDING");
         target->binding = (uint32_t)lw_lex_integer(lexer, "a binding", 0, LW_NONE - 1);
-    } else if (form == 1 && lw_lex_choice(lexer, arguments)) {
+    } else if (form == BY_ARGUMENT && lw_lex_choice(lexer, arguments)) {
         target->kind = LW_AIM_NUMBER;
         target->binding = lw_lex_u32(lexer, "an argument's number", 0);
     } else {
@@ -58,6 +59,7 @@ static void parse_resources(lw_parser *parser, setting_list *list)
 /* The kernel's own declaration decides what a resource is, so most kinds change nothing. */
 static void parse_kind(lw_parser *parser, lw_setting *shared)
 {
+    enum { PUSH, COUNTER, COMBINED };
     static const char *const kinds[] = {"push_constant",
                                         "counter",
                                         "combined_image_sampler",
@@ -71,10 +73,10 @@ static void parse_kind(lw_parser *parser, lw_setting *shared)
                                         "uniform_texel_buffer",
                                         NULL};
     unsigned kind = lw_lex_choice(parser->lexer, kinds);
-    if (kind == 0)
+    if (kind == PUSH)
         shared->target.kind = LW_AIM_PUSH;
-    shared->target.counter = kind == 1;
-    if (kind == 2) {
+    shared->target.counter = kind == COUNTER;
+    if (kind == COMBINED) {
         lw_lex_require(parser->lexer, "SAMPLER");
         shared->sampler = lw_parser_refer(parser, parser->script->samplers, "SAMPLER");
     }

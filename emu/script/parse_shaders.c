@@ -52,6 +52,7 @@ static void parse_source(lw_parser *parser, lw_shader *shader)
 
 void lw_parse_shader(lw_parser *parser)
 {
+    enum { COMPUTE, MULTI };
     static const char *const stages[] = {"compute",
                                          "multi",
                                          "vertex",
@@ -72,7 +73,7 @@ void lw_parse_shader(lw_parser *parser)
                                             LW_LANGUAGE_OPENCL, LW_LANGUAGE_SPIRV_TEXT,
                                             LW_LANGUAGE_SPIRV,  LW_LANGUAGE_SPIRV};
     lw_lexer *lexer = parser->lexer;
-    bool is_compute = lw_lex_choice(lexer, stages) < 2;
+    bool is_compute = lw_lex_choice(lexer, stages) <= MULTI;
     lw_shader *shader =
         lw_parser_declare(parser, &parser->script->shaders, "SHADER", sizeof *shader);
     shader->is_compute = is_compute;

@@ -156,6 +156,9 @@ Test(recording, holds_when_a_script_with_virtual_files_moves)
     expect_run(test_lanewise("crosscheck", "a.amber", "--gpu", POCL, "--record", "r.json"), 0,
                "identical");
     expect_run(test_lanewise("crosscheck", "b.amber", "--against", "r.json"), 0, "identical");
+    /* This one knows the kernel with the script's name in it. */
+    const char *placed = TEST_SOURCE_DIR "/tests/crosscheck/recordings/virtual-file.json";
+    expect_run(test_lanewise("crosscheck", "a.amber", "--against", placed), 0, "identical");
 }
 
 Test(recording, with_impossible_limits_is_damaged_and_no_finding)
