@@ -160,13 +160,10 @@ lw_outcome lw_dispatch_observed(lw_kernel *kernel, const lw_launch *launch,
                           .options = options ? options : &defaults,
                           .extra = observer,
                           .report = report ? report : lw_report_create()};
-    job.device = job.options->device;
-    lw_device *own_device =
-        job.device ? NULL : lw_device_open(lw_default_device_name(kernel->program->dialect), error);
-    job.device = job.device ? job.device : own_device;
+    job.device =
+        job.options->device ? job.options->device : lw_kernel_default_device(kernel, error);
     lw_outcome outcome = job.device ? dispatch_on(&job, *launch, error) : LW_OUTCOME_FAILED;
     lw_unbind(&job.bound);
-    lw_device_free(own_device);
     if (!report)
         lw_report_free(job.report);
     return outcome;

@@ -184,10 +184,10 @@ lw_outcome lw_run_checked(lw_checked_run *job, char **error)
     target->track_memory = (target->track_unset || target->track_lanes) &&
                            (job->extra || job->kernel->reads_unset_memory);
     for (;;) {
-        lw_prepared prepared = lw_kernel_prepare(job->kernel, target, job->run.simd);
+        lw_prepared prepared = lw_kernel_prepare(job->kernel, target, job->run.simd, error);
         job->run.plan = prepared.plan;
         job->run.code = prepared.code;
-        if (!lw_lay_out(&job->bound, &job->run, error))
+        if (!prepared.plan || !lw_lay_out(&job->bound, &job->run, error))
             return LW_OUTCOME_FAILED;
         attempt a;
         run_pass(job, &how, &a);

@@ -71,6 +71,12 @@ static inline lw_mask lw_without_overruns(const lw_gang *gang, const lw_step *st
     return applies ? lw_mask_without(lanes, notes->overrun_lanes) : lanes;
 }
 
+static inline bool lw_same_line(const lw_program *program, uint32_t a, uint32_t b)
+{
+    const lw_location *at = program->locations.at;
+    return at[a].file == at[b].file && at[a].line == at[b].line;
+}
+
 /* Records `count` more of what the sighting shows, if its kind is checked. */
 void lw_record(lw_group *group, lw_sighting sighting, uint64_t count);
 void lw_give_up(lw_group *group, atomic_bool *reason);

@@ -1,12 +1,6 @@
 /* The findings about what threads and values did not do: barriers missed, and values never set. */
 #include "emu/checks/wording.h"
 
-static bool same_line(const lw_writer *w, uint32_t a, uint32_t b)
-{
-    return lw_where(w, a)->file == lw_where(w, b)->file &&
-           lw_where(w, a)->line == lw_where(w, b)->line;
-}
-
 static const char *say_subject(const lw_writer *w, const lw_party *party)
 {
     lw_thread thread = lw_thread_at(&w->job->run, party->group, party->thread);
@@ -19,7 +13,7 @@ static void describe_call_paths(const lw_writer *w, const char *other)
 {
     uint32_t mine = w->seen->self.location, theirs = w->seen->other.location;
     while (lw_where(w, mine)->caller != LW_NONE && lw_where(w, theirs)->caller != LW_NONE &&
-           same_line(w, mine, theirs)) {
+           lw_same_line(w->program, mine, theirs)) {
         mine = lw_where(w, mine)->caller;
         theirs = lw_where(w, theirs)->caller;
     }
@@ -50,7 +44,7 @@ void lw_describe_barrier(const lw_writer *w)
             lw_say(w, "%s %s%s", other,
                    seen->barrier.branch ? "takes the other side of this branch, and " : "",
                    in_warp ? "does not reach the barrier" : "ends without reaching the barrier"));
-    else if (!same_line(w, seen->self.location, seen->other.location))
+    else if (!lw_same_line(w->program, seen->self.location, seen->other.location))
         lw_add_note(w, seen->other.location, &seen->other,
                     lw_say(w, "%s waits at this barrier instead", other));
     else if (lw_where(w, seen->self.location)->caller != lw_where(w, seen->other.location)->caller)

@@ -3,8 +3,7 @@
 
 static bool same_line(const lw_pass *pass, uint32_t a, uint32_t b)
 {
-    const lw_location *at = pass->job->run.program->locations.at;
-    return at[a].file == at[b].file && at[a].line == at[b].line;
+    return lw_same_line(pass->job->run.program, a, b);
 }
 
 static bool same_memory(const lw_pass *pass, uint32_t a, uint32_t b)
@@ -25,23 +24,31 @@ typedef struct flow {
     bool racy;
 } flow;
 
-/* Whether what the race reads goes into an address or a condition on that line. It follows the code
+static int by_number(const void *a, const void *b)
+{
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* Lists the addresses and conditions that what the race reads goes into. It follows the code
  * downwards only, so that an effect in a loop is not taken for the cause. */
-static bool steers(const lw_pass *pass, const lw_sighting *race, uint32_t location, bool a_branch)
+static void find_steered(const lw_pass *pass, lw_tally *tally)
 {
     const lw_program *program = pass->job->run.program;
+    const lw_sighting *race = &tally->example;
     flow *values = lw_alloc(program->values.count, sizeof *values);
     flow *variables = lw_alloc(program->variables.count + 1, sizeof *variables);
-    bool found = false;
     LW_EACH(instr, program->code) {
         flow first = values[instr->sources[0]], result = {0};
         bool reads =
             instr->op == LW_OP_LOAD || instr->op == LW_OP_ATOMIC || instr->op == LW_OP_TEX_LOAD;
         bool accesses = reads || instr->op == LW_OP_STORE || instr->op == LW_OP_TEX_STORE;
         bool has_texel = instr->op == LW_OP_TEX_LOAD || instr->op == LW_OP_TEX_STORE;
-        if ((a_branch ? instr->op == LW_OP_BRANCH : accesses) && instr->location == location)
-            for (unsigned i = 0; i < (has_texel ? 4 : 1); i++)
-                found |= values[instr->sources[i]].racy;
+        bool steered = false;
+        for (unsigned i = 0; i < (has_texel ? 4 : accesses || instr->op == LW_OP_BRANCH); i++)
+            steered |= values[instr->sources[i]].racy;
+        if (steered)
+            LW_PUSH(tally->steered, 2 * instr->location + !accesses);
         for (unsigned i = 0; i < lw_ops[instr->op].source_count; i++)
             result.racy |= values[instr->sources[i]].racy;
         if (instr->op == LW_OP_ADDR &&
@@ -60,7 +67,15 @@ static bool steers(const lw_pass *pass, const lw_sighting *race, uint32_t locati
     }
     free(values);
     free(variables);
-    return found;
+    if (tally->steered.at)
+        qsort(tally->steered.at, tally->steered.count, sizeof(uint32_t), by_number);
+}
+
+static bool steers(const lw_tally *race, uint32_t location, bool a_branch)
+{
+    uint32_t wanted = 2 * location + a_branch;
+    return race->steered.at &&
+           bsearch(&wanted, race->steered.at, race->steered.count, sizeof wanted, by_number);
 }
 
 /* The threads parted at a branch on a value that was unset, or that they raced for. */
@@ -71,14 +86,15 @@ static bool causes_divergence(const lw_pass *pass, const lw_tally *cause, const 
     if (!branch || seen->severity != LW_SEVERITY_ERROR || cause->phase > effect->phase)
         return false;
     if (seen->kind == LW_FINDING_RACE)
-        return steers(pass, seen, branch, true);
+        return steers(cause, branch, true);
     return lw_is_about_unset(seen->kind) && seen->unset.use == LW_UNSET_BRANCH &&
            same_line(pass, seen->self.location, branch);
 }
 
 /* A read that races with its write can come first, and a write that goes astray leaves a gap. */
-static bool leaves_unset(const lw_pass *pass, const lw_sighting *cause, const lw_sighting *effect)
+static bool leaves_unset(const lw_pass *pass, const lw_tally *tally, const lw_sighting *effect)
 {
+    const lw_sighting *cause = &tally->example;
     bool same = same_memory(pass, cause->self.variable, effect->other.variable);
     if (cause->kind == LW_FINDING_RACE)
         return same && effect->unset.from_memory &&
@@ -89,25 +105,26 @@ static bool leaves_unset(const lw_pass *pass, const lw_sighting *cause, const lw
 }
 
 /* An index that was read too early. */
-static bool leads_astray(const lw_pass *pass, const lw_sighting *cause, const lw_sighting *effect)
+static bool leads_astray(const lw_pass *pass, const lw_tally *tally, const lw_sighting *effect)
 {
+    const lw_sighting *cause = &tally->example;
     return cause->kind == LW_FINDING_RACE &&
            !same_memory(pass, cause->self.variable, effect->self.variable) &&
-           (steers(pass, cause, effect->self.location, false) ||
-            (effect->kind == LW_FINDING_RACE &&
-             steers(pass, cause, effect->other.location, false)));
+           (steers(tally, effect->self.location, false) ||
+            (effect->kind == LW_FINDING_RACE && steers(tally, effect->other.location, false)));
 }
 
 /* Threads past the end of a row write the next row, and past the last row, outside. */
-static bool wraps_round(const lw_pass *pass, const lw_sighting *cause, const lw_sighting *effect)
+static bool wraps_round(const lw_pass *pass, const lw_tally *tally, const lw_sighting *effect)
 {
+    const lw_sighting *cause = &tally->example;
     return cause->kind == LW_FINDING_OUT_OF_BOUNDS && cause->self.kind == LW_WRITE &&
            effect->self.kind == LW_WRITE && effect->other.kind == LW_WRITE &&
            same_memory(pass, cause->self.variable, effect->self.variable) &&
            same_line(pass, cause->self.location, effect->self.location);
 }
 
-typedef bool rule(const lw_pass *pass, const lw_sighting *cause, const lw_sighting *effect);
+typedef bool rule(const lw_pass *pass, const lw_tally *cause, const lw_sighting *effect);
 
 /* A cause must be an error, and outlast this step, so that two cannot excuse each other. */
 static void apply(const lw_pass *pass, const lw_tallies *all, lw_finding_kind kind, rule *explains)
@@ -119,13 +136,16 @@ static void apply(const lw_pass *pass, const lw_tallies *all, lw_finding_kind ki
              c++)
             dropped[e] = effect->knock_on = !dropped[c] &&
                                             all->at[c]->example.severity == LW_SEVERITY_ERROR &&
-                                            explains(pass, &all->at[c]->example, &effect->example);
+                                            explains(pass, all->at[c], &effect->example);
     }
     free(dropped);
 }
 
 void lw_mark_knock_ons(const lw_pass *pass, const lw_tallies *all)
 {
+    LW_EACH(tally, *all)
+        if ((*tally)->example.kind == LW_FINDING_RACE && all->count > 1)
+            find_steered(pass, *tally);
     apply(pass, all, LW_FINDING_RACE, leads_astray);
     LW_EACH(effect, *all) {
         if ((*effect)->example.kind != LW_FINDING_BARRIER_DIVERGENCE)

@@ -28,15 +28,13 @@ static bool same_reach(const lw_sighting *a, const lw_sighting *b)
 /* One pattern over several lines, as in an unrolled reduction or a stencil. */
 static bool are_close(const lw_pass *pass, const lw_tally *a, const lw_tally *b)
 {
-    const lw_location *at = pass->job->run.program->locations.at;
     const lw_sighting *x = &a->example, *y = &b->example;
     if (x->kind == LW_FINDING_RACE)
         return a->key.variable == b->key.variable && share_a_line(a, b) && same_reach(x, y);
     if (!lw_is_about_unset(x->kind))
         return x->self.variable != LW_NONE && x->self.variable == y->self.variable;
     return (x->other.variable != LW_NONE && x->other.variable == y->other.variable) ||
-           (at[x->self.location].file == at[y->self.location].file &&
-            at[x->self.location].line == at[y->self.location].line);
+           lw_same_line(pass->job->run.program, x->self.location, y->self.location);
 }
 
 /* One missing barrier or test can affect any number of variables. */

@@ -79,6 +79,7 @@ void lw_clear_sightings(lw_sightings *table)
     HASH_CLEAR(hh, table->tallies);
     for (lw_tally *next; tally; tally = next) {
         next = tally->hh.next;
+        free(tally->steered.at);
         free(tally);
     }
 }

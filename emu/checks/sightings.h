@@ -71,6 +71,8 @@ typedef struct lw_tally {
     uint32_t phase, sequence;
     bool knock_on;
     uint64_t count, group_count, last_group;
+    /* Of a race, while it is published: twice each location that it steers, plus 1 for a branch. */
+    LW_ARRAY(uint32_t) steered;
     UT_hash_handle hh;
 } lw_tally;
 

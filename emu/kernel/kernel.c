@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "emu/device/profile.h"
 #include "emu/frontend/module.h"
 #include "emu/kernel/prepared.h"
 
@@ -48,6 +49,7 @@ void lw_kernel_free(lw_kernel *kernel)
     for (uint32_t i = 0; i < kernel->program->variables.count; i++)
         lw_memory_free(kernel->statics[i]);
     pthread_mutex_destroy(&kernel->lock);
+    lw_device_free(kernel->default_device);
     lw_program_free(kernel->program);
     free(kernel->prepared.at);
     free(kernel->statics);
@@ -97,19 +99,30 @@ int lw_kernel_find_parameter(const lw_kernel *kernel, const char *name)
     return -1;
 }
 
-lw_prepared lw_kernel_prepare(lw_kernel *kernel, const lw_target *target, lw_simd simd)
+lw_prepared lw_kernel_prepare(lw_kernel *kernel, const lw_target *target, lw_simd simd,
+                              char **error)
 {
     lw_prepared found = {0};
     pthread_mutex_lock(&kernel->lock);
     LW_EACH(prepared, kernel->prepared)
         if (prepared->simd == simd && lw_same_target(&prepared->plan->target, target))
             found = *prepared;
-    if (!found.plan) {
-        found.plan = lw_plan_create(kernel->program, target);
+    if (!found.plan && (found.plan = lw_plan_create(kernel->program, target, error))) {
         found.code = lw_decode(found.plan, simd);
         found.simd = simd;
         LW_PUSH(kernel->prepared, found);
     }
     pthread_mutex_unlock(&kernel->lock);
     return found;
+}
+
+const lw_device *lw_kernel_default_device(lw_kernel *kernel, char **error)
+{
+    pthread_mutex_lock(&kernel->lock);
+    if (!kernel->default_device)
+        kernel->default_device =
+            lw_device_open(lw_default_device_name(kernel->program->dialect), error);
+    const lw_device *device = kernel->default_device;
+    pthread_mutex_unlock(&kernel->lock);
+    return device;
 }

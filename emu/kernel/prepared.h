@@ -19,12 +19,16 @@ struct lw_kernel {
     lw_memory **statics; /* by variable */
     pthread_mutex_t lock;
     LW_ARRAY(lw_prepared) prepared;
+    lw_device *default_device;
     atomic_bool reads_unset_memory; /* seen in an earlier dispatch, so worth tracking at once */
 };
 
 /* Takes over the program, which must be valid. */
 lw_kernel *lw_kernel_adopt(lw_program *program, char **error);
-/* The kernel keeps the plan and its code. */
-lw_prepared lw_kernel_prepare(lw_kernel *kernel, const lw_target *target, lw_simd simd);
+/* The kernel keeps the plan and its code. On failure the plan is NULL. */
+lw_prepared lw_kernel_prepare(lw_kernel *kernel, const lw_target *target, lw_simd simd,
+                              char **error);
+/* The kernel keeps this too. */
+const lw_device *lw_kernel_default_device(lw_kernel *kernel, char **error);
 
 #endif

@@ -170,10 +170,14 @@ static unsigned class_of(const lw_node *node)
 }
 
 /* The padding keeps vectors from all falling on the same cache sets. */
-static uint32_t reserve(lw_plan *plan, unsigned width, bool varying)
+static uint32_t reserve(lw_graph *graph, unsigned width, bool varying)
 {
+    enum { MOST_BYTES = 256 << 20 };
+    lw_plan *plan = graph->plan;
     uint32_t offset = plan->register_bytes;
-    if (width == 1)
+    if (offset > MOST_BYTES)
+        graph->excess = "its registers take more than 256 MiB for 256 threads";
+    else if (width == 1)
         plan->register_bytes += 64;
     else
         plan->register_bytes +=
@@ -217,7 +221,7 @@ static void assign(allocator *a)
             LW_PUSH(*pool, place->offset);
         else
             *place = (lw_operand){pool->count ? pool->at[--pool->count]
-                                              : reserve(graph->plan, node->width, node->varying),
+                                              : reserve(graph, node->width, node->varying),
                                   node->varying ? -1 : 0, node->width};
     }
     for (unsigned i = 0; i < CLASS_COUNT; i++)
@@ -250,7 +254,7 @@ lw_allocation lw_allocate_registers(lw_graph *graph)
             a.result.places[value] = a.result.places[set_of(&a, value)->leader];
             a.result.spreads[value] = a.result.spreads[set_of(&a, value)->leader];
         }
-    a.result.spare = reserve(graph->plan, LW_TEXEL_BITS, true);
+    a.result.spare = reserve(graph, LW_TEXEL_BITS, true);
     free(a.lives);
     free(a.positions);
     free(a.starts);

@@ -65,9 +65,11 @@ typedef struct lw_graph {
     LW_ARRAY(lw_block) blocks;
     lw_list order; /* the blocks in dominator-tree preorder, definitions before uses */
     LW_ARRAY(lw_slot) slots;
-    bool irregular;           /* a loop can be entered elsewhere than at its header */
-    bool frozen;              /* divergence is known, so blocks and accesses stay as they are */
-    bool branches_folded;     /* since lw_refresh_blocks */
+    bool irregular;       /* a loop can be entered elsewhere than at its header */
+    bool frozen;          /* divergence is known, so blocks and accesses stay as they are */
+    bool branches_folded; /* since lw_refresh_blocks */
+    /* A limit that it has passed, or NULL. It stays well formed, but has lost its meaning. */
+    const char *excess;
     uint32_t block, location; /* where new nodes go */
     lw_value *alike;          /* hash buckets of pure nodes */
     uint32_t alike_size, alike_count;

@@ -35,7 +35,7 @@ static lw_value settle_undefined(lw_graph *graph, lw_value value, void *context)
 
 static void optimize_structure(lw_graph *graph)
 {
-    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+    for (unsigned round = 0; round < MOST_ROUNDS && !graph->excess; round++) {
         simplify(graph, NULL);
         if (lw_promote_variables(graph))
             continue;
@@ -61,7 +61,37 @@ static void hoist(lw_graph *graph)
     simplify(graph, NULL);
 }
 
-lw_plan *lw_plan_create(const lw_program *program, const lw_target *target)
+static void make_steps(lw_graph *graph)
+{
+    const lw_target *target = graph->target;
+    if (target->track_unset || target->track_lanes) {
+        lw_trace_pointers(graph);
+        lw_track_unset(graph);
+    }
+    simplify(graph, settle_undefined);
+    /* Only now, so that a branch on an unset value has had its check put in. */
+    for (unsigned round = 0; target->optimize && !target->free_lanes && round < MOST_ROUNDS &&
+                             lw_flatten_branches(graph);
+         round++) {
+        lw_merge_blocks(graph);
+        simplify(graph, NULL);
+    }
+    hoist(graph);
+    lw_trace_pointers(graph);
+    lw_find_divergence(graph);
+    graph->frozen = true;
+    lw_select_addresses(graph);
+    lw_remove_dead(graph);
+    hoist(graph);
+    if (target->optimize) {
+        lw_fuse(graph);
+        lw_find_unread_nans(graph);
+    }
+    lw_mark_sharing(graph);
+    lw_emit_plan(graph);
+}
+
+lw_plan *lw_plan_create(const lw_program *program, const lw_target *target, char **error)
 {
     lw_plan *plan = lw_alloc(1, sizeof *plan);
     uint32_t threads = target->group_size[0] * target->group_size[1] * target->group_size[2];
@@ -76,33 +106,14 @@ lw_plan *lw_plan_create(const lw_program *program, const lw_target *target)
     lw_import(&graph);
     if (target->optimize)
         optimize_structure(&graph);
-    if (target->track_unset || target->track_lanes) {
-        lw_trace_pointers(&graph);
-        lw_track_unset(&graph);
-    }
-    simplify(&graph, settle_undefined);
-    /* Only now, so that a branch on an unset value has had its check put in. */
-    for (unsigned round = 0; target->optimize && !target->free_lanes && round < MOST_ROUNDS &&
-                             lw_flatten_branches(&graph);
-         round++) {
-        lw_merge_blocks(&graph);
-        simplify(&graph, NULL);
-    }
-    hoist(&graph);
-    lw_trace_pointers(&graph);
-    lw_find_divergence(&graph);
-    graph.frozen = true;
-    lw_select_addresses(&graph);
-    lw_remove_dead(&graph);
-    hoist(&graph);
-    if (target->optimize) {
-        lw_fuse(&graph);
-        lw_find_unread_nans(&graph);
-    }
-    lw_mark_sharing(&graph);
-    lw_emit_plan(&graph);
+    if (!graph.excess)
+        make_steps(&graph);
     lw_graph_destroy(&graph);
-    return plan;
+    if (!graph.excess)
+        return plan;
+    lw_fail(error, "%s is too large to run: %s", program->name, graph.excess);
+    lw_plan_free(plan);
+    return NULL;
 }
 
 /* Up to the last member of each struct, since padding may differ. */

@@ -116,8 +116,8 @@ typedef struct lw_plan {
     bool order_sensitive;     /* the result can depend on the order of groups */
 } lw_plan;
 
-/* The program must be valid. */
-lw_plan *lw_plan_create(const lw_program *program, const lw_target *target);
+/* The program must be valid. Fails only past a limit. */
+lw_plan *lw_plan_create(const lw_program *program, const lw_target *target, char **error);
 void lw_plan_free(lw_plan *plan);
 
 #endif

@@ -2,6 +2,9 @@
  * Static Single Assignment Form and the Control Dependence Graph". */
 #include "isa/opt/graph.h"
 
+/* Of frontiers and of phi inputs, which can grow as the square of the code. */
+enum { MOST_JOINS = 1 << 22 };
+
 typedef struct slot_state {
     lw_list writers;    /* blocks */
     bool crosses;       /* some block reads it before writing it */
@@ -20,6 +23,7 @@ typedef struct renamer {
     lw_value first_new; /* phis from here on stand for the slot in their attribute 0 */
     LW_ARRAY(overwritten) history;
     lw_list undefined;
+    uint64_t joins;
 } renamer;
 
 static void find_writers(renamer *r)
@@ -39,13 +43,23 @@ static void find_writers(renamer *r)
         }
 }
 
-static lw_list *find_frontiers(const lw_graph *graph)
+static bool can_afford(renamer *r, uint32_t joins)
 {
+    r->joins += joins;
+    if (r->joins > MOST_JOINS)
+        r->graph->excess = "its variables and branches make more than 4,194,304 joins";
+    return !r->graph->excess;
+}
+
+static lw_list *find_frontiers(renamer *r)
+{
+    const lw_graph *graph = r->graph;
     const lw_block *blocks = graph->blocks.at;
     lw_list *frontiers = lw_alloc(graph->blocks.count, sizeof *frontiers);
     for (uint32_t b = 0; b < graph->blocks.count; b++)
         LW_EACH(from, blocks[b].predecessors)
-            for (uint32_t up = *from; up != blocks[b].dominator; up = blocks[up].dominator) {
+            for (uint32_t up = *from; up != blocks[b].dominator && can_afford(r, 1);
+                 up = blocks[up].dominator) {
                 if (frontiers[up].count && frontiers[up].at[frontiers[up].count - 1] == b)
                     break;
                 LW_PUSH(frontiers[up], b);
@@ -56,15 +70,15 @@ static lw_list *find_frontiers(const lw_graph *graph)
 static void place_phis(renamer *r)
 {
     lw_graph *graph = r->graph;
-    lw_list *frontiers = find_frontiers(graph);
+    lw_list *frontiers = find_frontiers(r);
     uint32_t *placed = lw_alloc(graph->blocks.count, sizeof *placed);
     for (uint32_t s = 0; s < graph->slots.count; s++) {
         lw_list *work = &r->slots[s].writers;
         uint8_t width = graph->slots.at[s].width;
-        while (r->slots[s].crosses && work->count) {
+        while (r->slots[s].crosses && work->count && !graph->excess) {
             uint32_t writer = work->at[--work->count];
             LW_EACH(b, frontiers[writer]) {
-                if (placed[*b] == s + 1)
+                if (placed[*b] == s + 1 || !can_afford(r, graph->blocks.at[*b].predecessors.count))
                     continue;
                 placed[*b] = s + 1;
                 lw_node phi = {

@@ -32,7 +32,8 @@ LW_INLINE void lw_widen_range(lw_octet *least, lw_octet *most, const lw_octet *v
     *least = (lw_octet)_mm256_min_epi32((__m256i)*least, (__m256i)*values);
     *most = (lw_octet)_mm256_max_epi32((__m256i)*most, (__m256i)*values);
 #else
-    lw_octet lower = *values<*least, higher = *values> * most;
+    lw_octet lower = *values < *least;
+    lw_octet higher = *values > *most;
     *least = (lower & *values) | (~lower & *least);
     *most = (higher & *values) | (~higher & *most);
 #endif
