@@ -58,6 +58,7 @@ include tests/crosscheck/local.mk
 include tests/install/local.mk
 include tests/threads/local.mk
 include tests/fuzz/local.mk
+include tests/sanitizers/local.mk
 include emu/cli/manual/local.mk
 include tests/bench/local.mk
 include tests/frontend/local.mk

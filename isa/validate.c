@@ -6,6 +6,8 @@
 
 /* Structs that share members could otherwise describe a tree too large to walk. */
 enum { MAX_TYPE_NODES = 1 << 20 };
+/* The optimiser's time grows with the code times this, which bounds nesting and switches. */
+enum { MAX_OPEN_JUMPS = 8192 };
 
 typedef struct type_shape {
     uint32_t depth, nodes;
@@ -48,9 +50,9 @@ static const char *check_table_sizes(const lw_program *program)
     if (!program->values.count || !program->locations.count)
         return "the first value or location is missing";
     if (program->code.count > LW_VALID_INSTRUCTIONS)
-        return "the kernel has too many instructions";
+        return "the kernel has more than 4,194,304 instructions";
     if (program->variables.count > LW_MAX_VARIABLES)
-        return "the kernel has too many variables";
+        return "the kernel has more than 1,048,574 variables";
     if (program->values.count > LW_VALID_ENTRIES || program->label_count > LW_VALID_ENTRIES ||
         program->locations.count > LW_VALID_ENTRIES || program->types.count > LW_VALID_ENTRIES)
         return "the kernel has too many registers, labels, locations or types";
@@ -409,6 +411,27 @@ static void find_labels(validator *v)
     }
 }
 
+static lw_flaw check_open_jumps(const validator *v)
+{
+    const lw_program *program = v->program;
+    int32_t *changes = lw_alloc(program->code.count, sizeof *changes), open = 0;
+    for (uint32_t from = 0; from < program->code.count; from++) {
+        const lw_instr *instr = &program->code.at[from];
+        for (unsigned i = 0; lw_ends_block(instr->op) && lw_ops[instr->op].attributes[i]; i++) {
+            uint32_t to = v->label_at[instr->attributes[i]] - 1;
+            changes[LW_MIN(from, to)] += to != from + 1;
+            changes[LW_MAX(from, to)] -= to != from + 1;
+        }
+    }
+    uint32_t index = 0;
+    while (index < program->code.count && (open += changes[index]) <= MAX_OPEN_JUMPS)
+        index++;
+    free(changes);
+    if (index == program->code.count)
+        return (lw_flaw){0};
+    return (lw_flaw){LW_FLAW_IN_INSTRUCTION, index, "more than 8,192 jumps pass over this point"};
+}
+
 static lw_flaw check_tables(validator *v)
 {
     const lw_program *program = v->program;
@@ -429,7 +452,7 @@ static lw_flaw check_tables(validator *v)
                 return (lw_flaw){table, index, reason};
         }
     }
-    return (lw_flaw){0};
+    return check_open_jumps(v);
 }
 
 lw_flaw lw_find_flaw(const lw_program *program)
