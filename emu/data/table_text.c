@@ -74,7 +74,7 @@ bool lw_table_starts_with_data(const char *text)
     size_t length = *text == '?' ? 1 : prefix_among(at, words);
     bool is_dash = *text == '-' && at == text + 1;
     at += length;
-    return (length || is_dash) && (!*at || strchr(",;\t\n\"]", *at) ||
+    return (length || is_dash) && (!*at || strchr(",;\t\n\"](", *at) ||
                                    (*at == ' ' && isdigit((unsigned char)at[strspn(at, " +-.")])));
 }
 

@@ -64,13 +64,10 @@ Test(tables, doubts_are_named)
 Test(tables, a_first_row_is_never_taken_for_a_heading)
 {
     static const char *const tables[][2] = {
-        {"\u22121.5\n2\n", "-1.5\n2\n"},
-        {"\u00a01.5\n2\n", "1.5\n2\n"},
-        {"1\u202f250,5\n2;\n", "1250.5\n2\n"},
-        {"nan,-inf\n", "nan\n-inf\n"},
-        {"True,False\nFalse,True\n", "1 0\n0 1\n"},
-        {"info,name\n1,2\n", "1\n2\n"},
-        {"# x,y\n1,5\n2,5\n", "1 5\n2 5\n"},
+        {"\u22121.5\n2\n", "-1.5\n2\n"},       {"\u00a01.5\n2\n", "1.5\n2\n"},
+        {"1\u202f250,5\n2;\n", "1250.5\n2\n"}, {"-nan(ind)\n2\n", "nan\n2\n"},
+        {"nan,-inf\n", "nan\n-inf\n"},         {"True,False\nFalse,True\n", "1 0\n0 1\n"},
+        {"info,name\n1,2\n", "1\n2\n"},        {"# x,y\n1,5\n2,5\n", "1 5\n2 5\n"},
     };
     test_enter_scratch();
     for (size_t i = 0; i < LW_COUNT(tables); i++) {
