@@ -1,8 +1,8 @@
 /* Any texture instruction, a lane at a time. */
 #include "emu/machine/handlers.h"
+#include "emu/texture/sampler.h"
 
 typedef uint32_t texel[4];
-enum { MOST_TEXEL_BYTES = 32 };
 
 static uint32_t word(const lw_gang *gang, const lw_step *step, unsigned source, uint32_t lane)
 {
@@ -47,7 +47,7 @@ static void announce(const lw_access *access)
 static void store_texels(lw_access access, const lw_region *region)
 {
     lw_gang *gang = access.gang;
-    uint8_t encoded[LW_GANG_LANES * MOST_TEXEL_BYTES];
+    uint8_t encoded[LW_GANG_LANES * LW_MOST_TEXEL_BYTES];
     LW_EACH_LANE(lane, &access.lanes) {
         texel channels;
         for (unsigned i = 0; i < 4; i++)

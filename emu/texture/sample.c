@@ -1,10 +1,8 @@
 /* Wrapping and filtering, after the Vulkan specification's "Image Operations". */
-#include "emu/texture/texture.h"
+#include "emu/texture/sampler.h"
+#include "isa/arith.h"
 
 #include <math.h>
-
-/* As on GPUs, a position between texels or levels has 8 fraction bits. */
-enum { FRACTION_BITS = 8, WHOLE = 1 << FRACTION_BITS };
 
 uint32_t lw_sampler_state(const lw_sampler *sampler)
 {
@@ -75,7 +73,7 @@ static inline uint32_t wrapped(int64_t index, int64_t size, lw_wrap wrap)
 /* The texels either side of a coordinate. */
 typedef struct span {
     uint32_t index[2];
-    uint32_t fraction; /* the second's weight, in parts of WHOLE */
+    uint32_t fraction; /* the second's weight, in parts of LW_WHOLE_TEXEL */
 } span;
 
 typedef struct lookup {
@@ -109,15 +107,15 @@ __attribute__((always_inline)) static inline span span_along(const lookup *look,
         uint32_t nearest = wrapped(round_down(position), size, wrap);
         return (span){{nearest, nearest}, 0};
     }
-    int64_t fixed = round_nearest((position - 0.5) * WHOLE);
-    int64_t first = fixed >> FRACTION_BITS;
+    int64_t fixed = round_nearest((position - 0.5) * LW_WHOLE_TEXEL);
+    int64_t first = fixed >> LW_FRACTION_BITS;
     return (span){{wrapped(first, size, wrap), wrapped(first + 1, size, wrap)},
-                  (uint32_t)fixed % WHOLE};
+                  (uint32_t)fixed % LW_WHOLE_TEXEL};
 }
 
 static float weight_of(span along, unsigned side)
 {
-    return (float)(side ? along.fraction : WHOLE - along.fraction) / WHOLE;
+    return (float)(side ? along.fraction : LW_WHOLE_TEXEL - along.fraction) / LW_WHOLE_TEXEL;
 }
 
 static void add_tap(const lookup *look, uint32_t offset, float weight)
@@ -147,21 +145,25 @@ static void clear_taps(lw_taps *taps, uint32_t sampler)
     taps->outside = false;
 }
 
+lw_filter lw_choose_filter(const lw_texture_view *view, uint32_t sampler, float level)
+{
+    /* No API filters integers. */
+    uint32_t filters = lw_texel_format_is_integer(view->format) ? 0 : sampler;
+    bool linear = filters & (level > 0 ? LW_SAMPLER_MIN_LINEAR : LW_SAMPLER_MAG_LINEAR);
+    double depth = level > 0 ? LW_MIN((double)level, view->levels - 1.0) : 0;
+    if (!(filters & LW_SAMPLER_MIP_LINEAR))
+        return (lw_filter){linear, (uint32_t)-round_down(0.5 - depth), 0};
+    uint32_t fixed = (uint32_t)round_nearest(depth * LW_WHOLE_TEXEL);
+    return (lw_filter){linear, fixed / LW_WHOLE_TEXEL, fixed % LW_WHOLE_TEXEL};
+}
+
 void lw_sample_taps(const lw_texture_view *view, uint32_t sampler, const float at[3], float level,
                     uint32_t moved_by, lw_taps *taps)
 {
     clear_taps(taps, sampler);
-    /* No API filters integers. */
-    uint32_t filters = lw_texel_format_is_integer(view->format) ? 0 : sampler;
-    bool linear = filters & (level > 0 ? LW_SAMPLER_MIN_LINEAR : LW_SAMPLER_MAG_LINEAR);
-    lookup look = {view, at, moved_by, linear, taps};
-    double depth = level > 0 ? LW_MIN((double)level, view->levels - 1.0) : 0;
-    if (!(filters & LW_SAMPLER_MIP_LINEAR)) {
-        add_level(&look, (uint32_t)-round_down(0.5 - depth), 1);
-        return;
-    }
-    uint32_t fixed = (uint32_t)round_nearest(depth * WHOLE);
-    span levels = {{fixed / WHOLE, fixed / WHOLE + 1}, fixed % WHOLE};
+    lw_filter filter = lw_choose_filter(view, sampler, level);
+    lookup look = {view, at, moved_by, filter.linear, taps};
+    span levels = {{filter.level, filter.level + 1}, filter.fraction};
     for (unsigned side = 0; side <= (levels.fraction != 0); side++)
         add_level(&look, levels.index[side], weight_of(levels, side));
 }
@@ -180,25 +182,24 @@ void lw_gather_taps(const lw_texture_view *view, uint32_t sampler, const float a
                 0);
 }
 
-/* The border passes through the format, so the channels that it lacks read as a texel's do. */
-static void read_border(const lw_texel_format *format, uint32_t sampler, uint32_t channels[4])
+void lw_border_texel(const lw_texel_format *format, uint32_t sampler,
+                     uint8_t texel[LW_MOST_TEXEL_BYTES])
 {
-    uint32_t one = lw_texel_format_is_integer(format) ? 1 : lw_channel_from_float(1);
+    uint32_t one = lw_texel_format_is_integer(format) ? 1 : lw_f32_bits(1);
     uint32_t grey = sampler & LW_SAMPLER_BORDER_WHITE ? one : 0;
     uint32_t colour[4] = {grey, format->bits[0] == 64 ? 0 : grey, grey,
                           sampler & LW_SAMPLER_BORDER_OPAQUE ? one : 0};
-    uint8_t texel[sizeof colour];
     lw_texel_encode(format, colour, texel);
-    lw_texel_decode(format, texel, channels);
 }
 
 static void read_tap(const lw_texture_view *view, const lw_taps *taps, unsigned tap,
                      const uint8_t *bytes, uint32_t channels[4])
 {
-    if (taps->offsets[tap] == LW_NONE)
-        read_border(view->format, taps->sampler, channels);
-    else
-        lw_texel_decode(view->format, bytes + taps->offsets[tap], channels);
+    uint8_t border[LW_MOST_TEXEL_BYTES];
+    uint32_t offset = taps->offsets[tap];
+    if (offset == LW_NONE)
+        lw_border_texel(view->format, taps->sampler, border);
+    lw_texel_decode(view->format, offset == LW_NONE ? border : bytes + offset, channels);
 }
 
 void lw_sample_blend(const lw_texture_view *view, const lw_taps *taps, const void *bytes,
@@ -213,10 +214,10 @@ void lw_sample_blend(const lw_texture_view *view, const lw_taps *taps, const voi
     for (unsigned tap = 0; tap < taps->count; tap++) {
         read_tap(view, taps, tap, bytes, channels);
         for (unsigned i = 0; i < 4; i++)
-            sums[i] += (double)taps->weights[tap] * lw_channel_as_float(channels[i]);
+            sums[i] += (double)taps->weights[tap] * lw_f32(channels[i]);
     }
     for (unsigned i = 0; i < 4; i++) /* hosts differ in the NaN that arithmetic gives */
-        channels[i] = isnan(sums[i]) ? INT32_MAX : lw_channel_from_float((float)sums[i]);
+        channels[i] = isnan(sums[i]) ? INT32_MAX : lw_f32_bits((float)sums[i]);
 }
 
 void lw_gather_channel(const lw_texture_view *view, const lw_taps *taps, const void *bytes,

@@ -1,7 +1,7 @@
 /* Converts between a texel's bytes, which are little-endian as the host's are, and channels. */
 #include "emu/texture/format.h"
+#include "isa/arith.h"
 #include "isa/half.h"
-#include "isa/program.h"
 
 #include <math.h>
 
@@ -49,19 +49,18 @@ static uint32_t decode_field(lw_channel_kind kind, unsigned bits, uint32_t field
     uint32_t most = (uint32_t)lw_width_mask(bits);
     switch (kind) {
     case LW_CHANNEL_UNORM:
-        return lw_channel_from_float((float)field / (float)most);
+        return lw_f32_bits((float)field / (float)most);
     case LW_CHANNEL_SNORM: {
         float value = (float)sign_extend(field, bits) / (float)(most >> 1);
-        return lw_channel_from_float(LW_MAX(value, -1.0F));
+        return lw_f32_bits(LW_MAX(value, -1.0F));
     }
     case LW_CHANNEL_SRGB:
-        return lw_channel_from_float((float)linear_from_srgb((double)field / most));
+        return lw_f32_bits((float)linear_from_srgb((double)field / most));
     case LW_CHANNEL_FLOAT:
         if (bits == 32)
             return field;
         /* The packed floats are halves with no sign and fewer fraction bits. */
-        return lw_channel_from_float(
-            lw_half_to_float((uint16_t)(bits == 16 ? field : field << (15 - bits))));
+        return lw_f32_bits(lw_half_to_float((uint16_t)(bits == 16 ? field : field << (15 - bits))));
     case LW_CHANNEL_SINT:
         return (uint32_t)sign_extend(field, bits);
     default:
@@ -132,13 +131,13 @@ static void decode_fields(const lw_texel_format *format, const uint8_t *bytes, u
 void lw_texel_decode(const lw_texel_format *format, const void *texel, uint32_t channels[4])
 {
     channels[RED] = channels[GREEN] = channels[BLUE] = 0;
-    channels[ALPHA] = lw_texel_format_is_integer(format) ? 1 : lw_channel_from_float(1);
+    channels[ALPHA] = lw_texel_format_is_integer(format) ? 1 : lw_f32_bits(1);
     const uint8_t *bytes = texel;
     if (is_raw_words(format))
         copy_words(channels, texel, format->bytes);
     else if (is_unorm_bytes(format))
         for (unsigned i = 0; i < format->channels; i++)
-            channels[i] = lw_channel_from_float((float)bytes[i] / UINT8_MAX);
+            channels[i] = lw_f32_bits((float)bytes[i] / UINT8_MAX);
     else
         decode_fields(format, bytes, channels);
 }
@@ -157,7 +156,7 @@ static uint32_t encode_field(lw_channel_kind kind, unsigned bits, uint32_t chann
 {
     uint32_t most = (uint32_t)lw_width_mask(bits);
     int32_t most_signed = (int32_t)(most >> 1);
-    float value = lw_channel_as_float(channel);
+    float value = lw_f32(channel);
     switch (kind) {
     case LW_CHANNEL_UNORM:
         return lw_to_norm(value, 0, (float)most);
@@ -202,7 +201,7 @@ void lw_texel_encode(const lw_texel_format *format, const uint32_t channels[4], 
         copy_words(texel, channels, format->bytes);
     else if (is_unorm_bytes(format))
         for (unsigned i = 0; i < format->channels; i++)
-            bytes[i] = (uint8_t)lw_to_norm(lw_channel_as_float(channels[i]), 0, UINT8_MAX);
+            bytes[i] = (uint8_t)lw_to_norm(lw_f32(channels[i]), 0, UINT8_MAX);
     else
         encode_fields(format, channels, bytes);
 }

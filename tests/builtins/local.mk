@@ -7,7 +7,7 @@ tests_builtins_test_builtins_SOURCES = \
 	tests/builtins/integers.c \
 	tests/builtins/kernels.c \
 	tests/builtins/print.c \
-	tests/builtins/sampling.c \
+	tests/builtins/sampled_rows.c tests/builtins/sampling.c \
 	tests/builtins/texels.c \
 	tests/builtins/vectors.c
 tests_builtins_test_builtins_LDADD = $(TEST_LIBS)

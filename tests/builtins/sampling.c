@@ -1,5 +1,6 @@
 /* Texture layout and filtering, against examples worked from the Vulkan specification. */
 #include "emu/texture/texture.h"
+#include "isa/arith.h"
 #include "tests/builtins/harness.h"
 
 static const lw_variable line = {.axes = 1};
@@ -29,7 +30,7 @@ static float sample(const lw_texture_view *view, uint32_t sampler, const float a
     uint32_t channels[4];
     lw_sample_taps(view, sampler, at, level, moved_by, &taps);
     lw_sample_blend(view, &taps, tens, channels);
-    return lw_channel_as_float(channels[0]);
+    return lw_f32(channels[0]);
 }
 #define AT(...) ((float[3]){__VA_ARGS__})
 

@@ -1,5 +1,6 @@
 /* Texel formats, against the layouts in the Vulkan and OpenCL specifications. */
 #include "emu/texture/format.h"
+#include "isa/arith.h"
 #include "tests/builtins/harness.h"
 
 Test(texels, names)
@@ -84,8 +85,8 @@ static void channels_of(const texel_case *c, uint32_t channels[4])
 {
     bool is_integer = lw_texel_format_is_integer(lw_texel_format_named(c->format));
     for (unsigned i = 0; i < 4; i++)
-        channels[i] = is_integer ? (uint32_t)(int32_t)c->channels[i]
-                                 : lw_channel_from_float((float)c->channels[i]);
+        channels[i] =
+            is_integer ? (uint32_t)(int32_t)c->channels[i] : lw_f32_bits((float)c->channels[i]);
 }
 
 static void check_encoding(const texel_case *c)
@@ -125,9 +126,9 @@ Test(texels, storing_what_was_loaded_keeps_its_value)
             lw_texel_encode(format, before, texel);
             lw_texel_decode(format, texel, after);
             for (unsigned j = 0; j < 4; j++)
-                CHECK(before[j] == after[j] || (format->kind == LW_CHANNEL_FLOAT &&
-                                                isnan(lw_channel_as_float(before[j])) &&
-                                                isnan(lw_channel_as_float(after[j]))),
+                CHECK(before[j] == after[j] ||
+                          (format->kind == LW_CHANNEL_FLOAT && isnan(lw_f32(before[j])) &&
+                           isnan(lw_f32(after[j]))),
                       "%s", format->name);
         }
         free(texel);

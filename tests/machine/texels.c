@@ -1,5 +1,6 @@
 /* Loads and stores of whole rows, held to the conversion of single texels. */
 #include "emu/texture/format.h"
+#include "isa/arith.h"
 #include "tests/support/support.h"
 
 enum { WIDTH = 125, HEIGHT = 132, TEXELS = WIDTH * HEIGHT, MOST_BYTES = 16 };
@@ -34,8 +35,8 @@ static void fill_inputs(void)
         uint32_t choices[] = {
             bits,
             (uint32_t)((int32_t)bits >> bits % 32),
-            lw_channel_from_float(test_random_unit(&state) * 2.5F - 1.25F),
-            lw_channel_from_float((float)(bits % 512) / 510) + nudge,
+            lw_f32_bits(test_random_unit(&state) * 2.5F - 1.25F),
+            lw_f32_bits((float)(bits % 512) / 510) + nudge,
             ((bits & 0x807ff000) | (100 + test_random_below(&state, 45)) << 23) + nudge,
             (bits & 0xff800000) + nudge,
         };

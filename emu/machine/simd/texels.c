@@ -1,20 +1,5 @@
 /* The usual texel loads and stores: one level of one texture, in bounds, in a common format. */
-#include "emu/machine/simd/locate.h"
-
-#define ALIGNED __attribute__((aligned(64)))
-enum { MOST_WORDS = 4 };
-
-typedef struct texels {
-    lw_access access;
-    const lw_region *region;
-    uint32_t rows;
-    uint32_t offsets[LW_GANG_LANES] ALIGNED;
-} texels;
-
-/* A row's texels, either one after another or with each of their words apart. */
-typedef struct row_words {
-    uint32_t at[MOST_WORDS * LW_ROW_LANES] ALIGNED;
-} row_words;
+#include "emu/machine/simd/texel_rows.h"
 
 /* False if an active lane is out of bounds. */
 LW_INLINE bool locate_row(texels *t, const lw_texture_plane *plane, uint32_t row)
@@ -35,85 +20,20 @@ LW_INLINE bool locate_row(texels *t, const lw_texture_plane *plane, uint32_t row
         outside |= lw_lane_bits[i] & beyond;
         offsets[i] = start + z[i] * slice_pitch + y[i] * row_pitch + x[i] * size;
     }
-    const lw_octet steps = (lw_octet){0, 1, 2, 3, 4, 5, 6, 7} * (int32_t)size;
-    for (uint32_t octet = 0; octet < LW_ROW_LANES / LW_OCTET; octet++) {
-        const lw_octet *found = (const lw_octet *)offsets + octet;
-        if ((active >> octet * LW_OCTET & 255) != 255 || outside & active)
-            continue;
-        lw_octet uneven = (*found - (*found)[0]) ^ steps;
-        t->access.runs |= (uint32_t)lw_all_zero(&uneven) << (4 * row + octet);
-    }
     return !(outside & active);
 }
 
 /* False if the access needs the general handler. */
 static bool locate(texels *t, lw_gang *gang, const lw_step *step, lw_mask lanes)
 {
-    uint64_t handle = lw_read_lane(gang, step->sources[0], 0);
     uint32_t level = (uint32_t)lw_read_lane(gang, step->sources[4], 0);
-    t->region = lw_region_at(gang, handle);
-    const lw_texture_view *view = t->region ? t->region->texture : NULL;
-    if (!view || !view->is_plain || level >= view->plane_count)
+    const lw_texture_view *view = begin_texels(t, gang, step, lanes);
+    if (!view || level >= view->plane_count)
         return false;
-    t->rows = lw_rows_in(&lanes);
-    t->access = (lw_access){.gang = gang,
-                            .step = step,
-                            .variable = lw_pointer_variable(handle),
-                            .kind = lw_kind_of(step),
-                            .size = view->format->bytes,
-                            .lanes = lanes,
-                            .offsets = t->offsets};
     LW_EACH_BIT(row, t->rows)
         if (!locate_row(t, &view->planes[level], row))
             return false;
     return true;
-}
-
-static void announce(const texels *t)
-{
-    lw_gang *gang = t->access.gang;
-    uint32_t watchers = lw_watchers(gang, t->region, t->access.step);
-    if (watchers && t->rows)
-        lw_announce(&t->access, watchers);
-    gang->stored_origins = NULL;
-}
-
-/* Copies between the texture and a row's texels, which lie one after another at `packed`. */
-LW_INLINE void move_row(const texels *t, uint32_t row, size_t size, uint8_t *packed, bool stores)
-{
-    const uint32_t *offsets = t->offsets + (size_t)row * LW_ROW_LANES;
-    uint8_t *bytes = t->region->bytes;
-    uint32_t active = t->access.lanes.rows[row], runs = t->access.runs >> 4 * row & 15;
-#define MOVE(lane, count) \
-    (stores ? memcpy(bytes + offsets[lane], packed + (lane)*size, (count)*size) \
-            : memcpy(packed + (lane)*size, bytes + offsets[lane], (count)*size))
-    if (runs == 15)
-        for (size_t lane = 0; lane < LW_ROW_LANES; lane += LW_OCTET)
-            MOVE(lane, LW_OCTET);
-    else if (active == UINT32_MAX)
-        for (size_t lane = 0; lane < LW_ROW_LANES; lane++)
-            MOVE(lane, 1);
-    else
-        LW_EACH_BIT(lane, active)
-            MOVE(lane, 1);
-#undef MOVE
-}
-
-LW_INLINE void split_words(const uint8_t *restrict packed, size_t size, uint32_t *restrict words)
-{
-    const uint32_t *whole = (const uint32_t *)packed;
-    size_t count = size / 4;
-    LW_ACROSS_ROW(i) {
-        words[i] = size == 1   ? packed[i]
-                   : size == 2 ? ((const uint16_t *)packed)[i]
-                               : whole[i * count];
-        if (count >= 2)
-            words[LW_ROW_LANES + i] = whole[i * count + 1];
-        if (count == 4) {
-            words[(size_t)2 * LW_ROW_LANES + i] = whole[i * count + 2];
-            words[(size_t)3 * LW_ROW_LANES + i] = whole[i * count + 3];
-        }
-    }
 }
 
 LW_INLINE void join_words(const uint32_t *restrict words, size_t size, uint8_t *restrict packed)
@@ -136,14 +56,6 @@ LW_INLINE void join_words(const uint32_t *restrict words, size_t size, uint8_t *
     }
 }
 
-LW_INLINE uint32_t widen_half(uint32_t half)
-{
-    uint32_t magnitude = half & 0x7fff;
-    uint32_t small = lw_f32_bits((float)(int32_t)magnitude * 0x1p-24F);
-    uint32_t large = (magnitude << 13) + (magnitude >= 0x7c00 ? 224U << 23 : 112U << 23);
-    return (half & 0x8000) << 16 | (magnitude < 0x400 ? small : large);
-}
-
 LW_INLINE uint32_t narrow_to_half(uint32_t single)
 {
     uint32_t magnitude = single & INT32_MAX;
@@ -155,33 +67,7 @@ LW_INLINE uint32_t narrow_to_half(uint32_t single)
     return (single >> 16 & 0x8000) | (magnitude > 255U << 23 ? nan : number);
 }
 
-/* This and encode_channel give what emu/texture/texel.c gives. */
-LW_INLINE void decode_channel(lw_channel_kind kind, lw_texel_field field, const uint32_t *words,
-                              uint32_t *channel)
-{
-    const uint32_t *word = words + (size_t)field.word * LW_ROW_LANES;
-    uint32_t down = 32U - field.bits, up = down - field.shift;
-    uint32_t most = (uint32_t)lw_width_mask(field.bits);
-    if (field.bits == 32 || kind == LW_CHANNEL_UINT) {
-        LW_ACROSS_ROW(i)
-            channel[i] = word[i] << up >> down;
-    } else if (kind == LW_CHANNEL_UNORM) {
-        LW_ACROSS_ROW(i)
-            channel[i] = lw_f32_bits((float)(int32_t)(word[i] << up >> down) / (float)most);
-    } else if (kind == LW_CHANNEL_FLOAT) {
-        LW_ACROSS_ROW(i)
-            channel[i] = widen_half(word[i] << up >> down);
-    } else if (kind == LW_CHANNEL_SINT) {
-        LW_ACROSS_ROW(i)
-            channel[i] = (uint32_t)((int32_t)(word[i] << up) >> down);
-    } else {
-        LW_ACROSS_ROW(i) {
-            float value = (float)((int32_t)(word[i] << up) >> down) / (float)(most >> 1);
-            channel[i] = lw_f32_bits(LW_MAX(value, -1.0F));
-        }
-    }
-}
-
+/* It gives what emu/texture/texel.c gives. */
 LW_INLINE void encode_channel(lw_channel_kind kind, lw_texel_field field, const uint32_t *channel,
                               uint32_t *words)
 {
@@ -207,39 +93,12 @@ LW_INLINE void encode_channel(lw_channel_kind kind, lw_texel_field field, const 
     }
 }
 
-LW_INLINE void decode_row(const lw_texture_view *view, const row_words *packed, size_t size,
-                          uint32_t *channels)
-{
-    row_words words;
-    if (size == 16 && view->fields[0].bits == 32) {
-        split_words((const uint8_t *)packed, size, channels);
-        return;
-    }
-    split_words((const uint8_t *)packed, size, words.at);
-    uint32_t one = lw_texel_format_is_integer(view->format) ? 1 : lw_f32_bits(1);
-    for (size_t c = 0; c < 4; c++) {
-        uint32_t *channel = channels + c * LW_ROW_LANES, missing = c == 3 ? one : 0;
-        if (view->fields[c].bits) {
-            decode_channel(view->format->kind, view->fields[c], words.at, channel);
-            continue;
-        }
-        LW_ACROSS_ROW(i)
-            channel[i] = missing;
-    }
-}
-
-LW_INLINE void load_rows(const texels *t, size_t size)
+LW_INLINE void load_rows(texels *t, size_t size)
 {
     const lw_gang *gang = t->access.gang;
-    row_words packed[LW_GANG_ROWS];
-    LW_EACH_BIT(row, gang->rows) {
-        if (t->access.lanes.rows[row] != UINT32_MAX)
-            memset(&packed[row], 0, size * LW_ROW_LANES);
-        move_row(t, row, size, (uint8_t *)&packed[row], false);
-    }
     LW_EACH_BIT(row, gang->rows) {
         uint32_t *channels = lw_texel_row(gang, t->access.step->result, row);
-        decode_row(t->region->texture, &packed[row], size, channels);
+        read_row(t, row, size, NULL, channels);
         LW_EACH_BIT(i, gang->active.rows[row] & ~t->access.lanes.rows[row])
             for (size_t c = 0; c < 4; c++)
                 channels[c * LW_ROW_LANES + i] = 0;
@@ -269,13 +128,6 @@ LW_INLINE void store_rows(texels *t, size_t size)
     t->access.texels = NULL;
 }
 
-#define BY_SIZE(function, t) \
-    ((t)->access.size == 4    ? function(t, 4) \
-     : (t)->access.size == 16 ? function(t, 16) \
-     : (t)->access.size == 8  ? function(t, 8) \
-     : (t)->access.size == 2  ? function(t, 2) \
-                              : function(t, 1))
-
 static const lw_decoded *load_texels(lw_gang *gang, const lw_decoded *at)
 {
     const lw_mask *wanted = lw_register(gang, at->step.sources[5]);
@@ -283,7 +135,7 @@ static const lw_decoded *load_texels(lw_gang *gang, const lw_decoded *at)
     if (!locate(&t, gang, &at->step, lw_mask_and(gang->active, *wanted)))
         return lw_run_texel(gang, at);
     announce(&t);
-    BY_SIZE(load_rows, &t);
+    BY_SIZE(t.access.size, load_rows, &t);
     return at + 1;
 }
 
@@ -292,7 +144,7 @@ static const lw_decoded *store_texels(lw_gang *gang, const lw_decoded *at)
     texels t;
     if (gang->careful || !locate(&t, gang, &at->step, gang->active) || !t.region->writable)
         return lw_run_texel(gang, at);
-    BY_SIZE(store_rows, &t);
+    BY_SIZE(t.access.size, store_rows, &t);
     return at + 1;
 }
 
@@ -314,6 +166,8 @@ lw_handler *LW_LEVELLED(lw_find_texels)(const lw_step *step)
 {
     if (step->op == LW_OP_CHANNEL)
         return take_channel;
+    if (step->op == LW_OP_TEX_SAMPLE || step->op == LW_OP_TEX_GATHER)
+        return LW_LEVELLED(lw_find_sampling)(step);
     if (step->sources[0].varying || step->sources[4].varying)
         return NULL;
     if (step->op == LW_OP_TEX_LOAD && step->result.width)
