@@ -100,13 +100,14 @@ static const char *after_index(const char *text, uint32_t *index)
     return *end == ']' ? end + 1 : NULL;
 }
 
-/* Members that the compiler left nameless go by their position. */
+/* By its name or its position. */
 static const char *enter_member(const lw_type *type, const char *text, lw_named_part *target)
 {
     for (uint32_t i = 0; i < type->members.count; i++) {
         const lw_member *member = &type->members.at[i];
         char *position = lw_format("%u", i);
-        const char *rest = after_name(text, has_text(member->name) ? member->name : position);
+        const char *rest = after_name(text, member->name);
+        rest = rest ? rest : after_name(text, position);
         free(position);
         if (!rest)
             continue;

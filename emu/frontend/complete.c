@@ -273,6 +273,8 @@ void lw_complete_program(lw_program *program, const lw_words *words)
     }
     hide_own_parts(program);
     lw_place_locals(program);
+    if (program->dialect == LW_DIALECT_OPENCL)
+        lw_name_members(program);
     if (program->dialect == LW_DIALECT_HLSL) {
         lw_set_inline_samplers(program);
         if (words->at[LW_HEADER_GENERATOR] >> 16 == GLSLANG_GENERATOR)

@@ -11,6 +11,8 @@ void lw_complete_program(lw_program *program, const lw_words *words);
 
 /* The part of that which gives local variables their declared names and lines. */
 void lw_place_locals(lw_program *program);
+/* The part that names the members of OpenCL structs. */
+void lw_name_members(lw_program *program);
 /* Unsets in each iteration the variables marked in `is_bare` that are declared inside a loop. */
 void lw_renew_loop_locals(lw_program *program, const bool *is_bare);
 

@@ -25,6 +25,7 @@ libcore_la_SOURCES += \
 	emu/frontend/locals.c \
 	emu/frontend/log.c \
 	emu/frontend/loop_locals.c \
+	emu/frontend/members.c \
 	emu/frontend/module.c \
 	emu/frontend/module.h \
 	emu/frontend/module_parts.h \

@@ -218,3 +218,34 @@ Test(kernels, print)
     test_kernel_free(kernel);
 }
 // clang-format on
+
+static void expect_members(const lw_program *program, const char *variable, const char *wanted)
+{
+    const lw_type *buffer = &program->types.at[variable_named(program, variable)->type];
+    lw_text names = {0};
+    LW_EACH(member, program->types.at[buffer->element].members)
+        lw_text_printf(&names, "%s ", member->name ? member->name : "?");
+    cr_expect_str_eq(names.bytes, wanted);
+    free(names.bytes);
+}
+
+Test(kernels, struct_members_have_their_names_where_the_source_is_clear)
+{
+    lw_program *program = lower_source(
+        "members.cl",
+        "typedef struct { float3 at, speed; global int *p; uchar tag[2][3]; } plain;\n"
+        "struct __attribute__((packed)) tagged { char c; union { int i; }; struct { int j; } in; "
+        "};\n"
+        "typedef struct { char c; int far __attribute__((aligned(16))); } padded;\n"
+        "#define BOTH int a; int b\n"
+        "typedef struct { BOTH; int c; } hidden;\n"
+        "#if 0\nstruct twice { int wrong; };\n#else\nstruct twice { int right; };\n#endif\n"
+        "kernel void k(global plain *a, global struct tagged *b, global padded *c,\n"
+        "              global hidden *d, global struct twice *e) {}\n");
+    expect_members(program, "a", "at speed p tag ");
+    expect_members(program, "b", "c ? in ");
+    expect_members(program, "c", "c ? far ? ");
+    expect_members(program, "d", "? ? ? ");
+    expect_members(program, "e", "? ");
+    lw_program_free(program);
+}
