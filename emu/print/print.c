@@ -1,5 +1,6 @@
 /* The format is the kernel's, so libc sees only single conversions that are rebuilt here. */
 #include "emu/print/print.h"
+#include "isa/arith.h"
 #include "isa/program.h"
 
 #include <locale.h>
@@ -120,9 +121,8 @@ static void append(lw_text *out, const conversion *c, const char *length, ...)
 
 static void print_integer(printer *p, const conversion *c, uint64_t argument)
 {
-    unsigned unused = 64 - c->bits;
     if (is_one_of(c->letter, "di"))
-        append(p->out, c, "ll", c->width, c->precision, (long long)(argument << unused) >> unused);
+        append(p->out, c, "ll", c->width, c->precision, (long long)lw_signed(argument, c->bits));
     else
         append(p->out, c, "ll", c->width, c->precision,
                (unsigned long long)(argument & lw_width_mask(c->bits)));
@@ -130,14 +130,22 @@ static void print_integer(printer *p, const conversion *c, uint64_t argument)
 
 static void print_float(printer *p, const conversion *c, uint64_t argument)
 {
-    double value;
-    memcpy(&value, &argument, sizeof value);
-    append(p->out, c, "", c->width, c->precision, value);
+    append(p->out, c, "", c->width, c->precision, lw_f64(argument));
 }
 
 static void print_string(printer *p, const conversion *c, const char *string, int precision)
 {
     lw_text_printf(p->out, strchr(c->flags, '-') ? "%-*.*s" : "%*.*s", c->width, precision, string);
+}
+
+/* Without libc, whose result would end at a NUL. */
+static void print_character(printer *p, const conversion *c, char character)
+{
+    bool pads_right = c->width < 0 || strchr(c->flags, '-');
+    int padding = LW_MAX(abs(c->width) - 1, 0);
+    lw_text_printf(p->out, "%*s", pads_right ? 0 : padding, "");
+    lw_text_append(p->out, &character, 1);
+    lw_text_printf(p->out, "%*s", pads_right ? padding : 0, "");
 }
 
 static bool print_scalar(printer *p, const conversion *c)
@@ -151,7 +159,7 @@ static bool print_scalar(printer *p, const conversion *c)
             return false;
         print_string(p, c, string, c->precision);
     } else if (c->letter == 'c') {
-        lw_text_printf(p->out, strchr(c->flags, '-') ? "%-*c" : "%*c", c->width, (int)argument);
+        print_character(p, c, (char)argument);
     } else if (c->letter == 'p') {
         char digits[24];
         (void)snprintf(digits, sizeof digits, "0x%llx", (unsigned long long)argument);

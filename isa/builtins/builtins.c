@@ -1,4 +1,5 @@
 /* Checks a call against its instruction's signature, and hands it to the expander. */
+#include "isa/arith.h"
 #include "isa/builtins/expansion.h"
 
 lw_second_result lw_builtin_second_result(lw_builtin_set set, uint32_t instruction)
@@ -15,7 +16,7 @@ const char *lw_builtin_name(lw_builtin_set set, uint32_t instruction)
 
 static bool is_one_of(unsigned bits, unsigned widths)
 {
-    return (bits & widths) && !(bits & (bits - 1));
+    return (bits & widths) && lw_is_power_of_two(bits);
 }
 
 static bool suits_letter(char letter, unsigned bits, unsigned instruction_bits)

@@ -47,9 +47,15 @@ lw_builtin_status lw_expand_builtin(lw_builder *builder, const lw_builtin_call *
 /* As the set's specification spells it, also for the impure ones. NULL if there is none. */
 const char *lw_builtin_name(lw_builtin_set set, uint32_t instruction);
 
+static inline unsigned lw_fraction_bits(unsigned bits)
+{
+    return bits == 16 ? 10 : bits == 32 ? 23 : 52;
+}
+
 /* An integer of 8 to 64 bits, clamped into another integer type. */
 lw_value lw_saturate_integer(lw_builder *builder, lw_value value, bool from_signed, unsigned bits,
                              bool to_signed);
+lw_value lw_add_saturating(lw_builder *builder, lw_value a, lw_value b, bool is_signed);
 /* A float rounded to an integer. With `saturate` it is clamped, and NaN gives 0. */
 lw_value lw_float_to_integer(lw_builder *builder, lw_value value, unsigned bits, bool to_signed,
                              lw_rounding rounding, bool saturate);

@@ -1,4 +1,5 @@
 /* Short instruction sequences that many expansions use. */
+#include "isa/arith.h"
 #include "isa/builtins/expansion.h"
 #include "isa/half.h"
 
@@ -8,18 +9,7 @@ static uint64_t real_bits(unsigned bits, double number)
 {
     if (bits == 16)
         return lw_half_from_double(number, LW_ROUND_EVEN);
-    union {
-        float single;
-        double twice;
-        uint32_t word;
-        uint64_t quad;
-    } value;
-    if (bits == 32) {
-        value.single = (float)number;
-        return value.word;
-    }
-    value.twice = number;
-    return value.quad;
+    return bits == 32 ? lw_f32_bits((float)number) : lw_f64_bits(number);
 }
 
 lw_value lw_real_constant(lw_expansion *e, unsigned bits, double number)

@@ -82,11 +82,6 @@ static inline uint64_t lw_sign_bit(unsigned bits)
     return lw_width_mask(bits) ^ (lw_width_mask(bits) >> 1);
 }
 
-static inline unsigned lw_fraction_bits(unsigned bits)
-{
-    return bits == 16 ? 10 : bits == 32 ? 23 : 52;
-}
-
 /* emit.c */
 lw_value lw_real_constant(lw_expansion *e, unsigned bits, double number);
 /* The float just below a positive `number`. */

@@ -92,6 +92,12 @@ lw_value lw_expand_add_sat(lw_expansion *e, const lw_value *x)
     return OP(SELECT, overflow, limit_towards(e, x[0]), sum);
 }
 
+lw_value lw_add_saturating(lw_builder *builder, lw_value a, lw_value b, bool is_signed)
+{
+    return lw_expand_add_sat(&(lw_expansion){.builder = builder, .variant = is_signed},
+                             (lw_value[]){a, b});
+}
+
 lw_value lw_expand_sub_sat(lw_expansion *e, const lw_value *x)
 {
     if (e->variant == LW_UNSIGNED)

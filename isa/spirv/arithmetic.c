@@ -1,4 +1,5 @@
 /* Arithmetic, logic and comparisons that work on each component alone. */
+#include "isa/builtins/builtins.h"
 #include "isa/spirv/lowering.h"
 
 enum { SWAPS = 1, NEGATES = 2, SHIFTS = 4, CHOOSES = 8 };
@@ -57,7 +58,7 @@ static lw_value less_or_greater(lw_lowering *l, lw_value a, lw_value b)
 
 static uint64_t least_normal(unsigned bits)
 {
-    return 1ULL << (bits == 16 ? 10 : bits == 32 ? 23 : 52);
+    return 1ULL << lw_fraction_bits(bits);
 }
 
 static lw_value infinity_like(lw_lowering *l, lw_value a)

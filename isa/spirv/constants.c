@@ -1,8 +1,7 @@
 /* Constants, specialisation, and the values that stand outside functions. */
 #include "isa/eval.h"
 #include "isa/spirv/lowering.h"
-
-enum { MAX_INITIAL_BYTES = 1 << 28 };
+#include "isa/validate.h"
 
 static uint64_t specialized(const lw_lowering *l, uint64_t value)
 {
@@ -63,7 +62,9 @@ static void lower_operation(lw_lowering *l)
     inner->count--;
     l->instr = inner;
     bool is_chain = inner->op >= SpvOpAccessChain && inner->op <= SpvOpInBoundsPtrAccessChain;
-    if (!is_chain && (inner->op < SpvOpVectorShuffle || inner->op > SpvOpBitCount))
+    bool is_composite = inner->op >= SpvOpVectorShuffle && inner->op <= SpvOpCompositeInsert;
+    bool is_arithmetic = inner->op >= SpvOpConvertFToU && inner->op <= SpvOpBitCount;
+    if (!is_chain && !is_composite && !is_arithmetic)
         lw_spv_malformed(l, "it cannot make a constant");
     lw_spv_lower_instruction(l);
     l->instr = outer;
@@ -129,12 +130,10 @@ static void fold(lw_lowering *l, uint32_t first)
         value->is_constant = true;
         value->constant = constant & lw_width_mask(value->bits);
     }
-    program->code.count = first;
-    l->notes.count = LW_MIN(l->notes.count, first);
+    lw_spv_take_back(l, first);
 }
 
-/* Addresses and unset values stay instructions, so that later passes know them for what they are.
- */
+/* Addresses and unset values stay instructions, so that later passes know what they are. */
 static bool stays_code(const lw_lowering *l, uint32_t first)
 {
     for (uint32_t at = first; at < l->program->code.count; at++)
@@ -188,15 +187,16 @@ uint64_t lw_spv_constant_of(lw_lowering *l, uint32_t id)
     return constant;
 }
 
-/* The bytes are in the arena. An id of 0 gives zeros. */
-uint8_t *lw_spv_constant_bytes(lw_lowering *l, uint32_t id, lw_spv_type *type)
+void lw_spv_set_initial(lw_lowering *l, uint32_t variable, uint32_t id, lw_spv_type *type)
 {
-    if (type->size > MAX_INITIAL_BYTES)
-        lw_spv_fail(l, "an initialised variable of more than 256 MiB is not supported");
-    uint8_t *bytes = lw_spv_alloc(l, type->size, 1);
+    if (l->initial_bytes + type->size > LW_VALID_INITIAL_BYTES)
+        lw_spv_fail(l, "with '%s', constant and program-scope variables exceed the limit of %d MiB",
+                    l->program->variables.at[variable].name, LW_VALID_INITIAL_BYTES >> 20);
+    l->initial_bytes += type->size;
+    uint8_t *bytes = l->program->variables.at[variable].initial = lw_alloc(type->size, 1);
     SpvOp op = id ? lw_spv_definition(l, id)->op : SpvOpConstantNull;
     if (op == SpvOpConstantNull || op == SpvOpUndef)
-        return bytes;
+        return;
     const lw_spv_value *value = lw_spv_folded(l, id);
     lw_spv_check_shape(l, value, type);
     const lw_spv_field *leaves = lw_spv_leaves(l, type);
@@ -206,7 +206,6 @@ uint8_t *lw_spv_constant_bytes(lw_lowering *l, uint32_t id, lw_spv_type *type)
         memcpy(bytes + leaves[i].offset, &l->program->values.at[value->parts[i]].constant,
                leaves[i].type->size);
     }
-    return bytes;
 }
 
 void lw_spv_list_spec_constant(lw_lowering *l, uint32_t id)

@@ -1,16 +1,10 @@
 /* Failure, scratch memory, limits and source locations. */
 #include "isa/spirv/lowering.h"
+#include "isa/validate.h"
 
 #include <uthash.h>
 
-enum {
-    MAX_INSTRUCTIONS = 1 << 21,
-    MAX_VALUES = 1 << 24,
-    MAX_WORK = 1 << 26,
-    MAX_ARENA_BYTES = 1 << 29,
-    MAX_NESTING = 256,
-    CHUNK_OVERHEAD = 24,
-};
+enum { CHUNK_OVERHEAD = 24 };
 
 typedef struct lw_spv_place {
     lw_location location;
@@ -23,12 +17,13 @@ bool lw_spv_attempt(lw_lowering *l, void (*job)(lw_lowering *l, uint32_t id), ui
     jmp_buf escape;
     jmp_buf *const outer = l->escape;
     const lw_spv_instr *const instr = l->instr;
-    const uint32_t nesting = l->nesting;
+    const uint32_t nesting = l->nesting, emitted = l->program->code.count;
     l->escape = &escape;
     if (setjmp(escape)) {
         l->escape = outer;
         l->instr = instr;
         l->nesting = nesting;
+        lw_spv_take_back(l, emitted);
         return false;
     }
     job(l, id);
@@ -86,23 +81,35 @@ void lw_spv_refuse(lw_lowering *l, const char *kind, uint32_t value)
     lw_spv_fail(l, "SPIR-V %s %u is not supported", is_op ? "opcode" : kind, value);
 }
 
-static _Noreturn void too_large(lw_lowering *l)
+static _Noreturn void too_large(lw_lowering *l, int limit, const char *unit)
 {
-    lw_spv_fail(l, "the kernel is too large once its calls are inlined and its values split");
+    lw_spv_fail(l,
+                "the kernel is too large once its calls are inlined and its values split: "
+                "the limit is %d %s",
+                limit, unit);
 }
 
 void lw_spv_spend(lw_lowering *l, uint64_t work)
 {
-    l->work += LW_MIN(work, (uint64_t)MAX_WORK + 1);
-    if (l->work > MAX_WORK || l->program->code.count > MAX_INSTRUCTIONS ||
-        l->program->values.count > MAX_VALUES)
-        too_large(l);
+    l->work += LW_MIN(work, (uint64_t)LW_SPV_MAX_WORK + 1);
+    if (l->program->code.count > LW_SPV_MAX_EMITTED)
+        too_large(l, LW_SPV_MAX_EMITTED, "instructions");
+    if (l->program->values.count > LW_VALID_ENTRIES)
+        too_large(l, LW_VALID_ENTRIES, "registers and constants");
+    if (l->work > LW_SPV_MAX_WORK)
+        too_large(l, LW_SPV_MAX_WORK, "steps of lowering");
+}
+
+void lw_spv_spend_on_name(lw_lowering *l, const char *name)
+{
+    lw_spv_spend(l, name ? strlen(name) : 0);
 }
 
 void *lw_spv_alloc(lw_lowering *l, uint64_t count, size_t size)
 {
-    if (count > MAX_ARENA_BYTES || l->arena_bytes + count * size > MAX_ARENA_BYTES)
-        too_large(l);
+    if (count > LW_SPV_MAX_SCRATCH_BYTES ||
+        l->arena_bytes + count * size > LW_SPV_MAX_SCRATCH_BYTES)
+        too_large(l, LW_SPV_MAX_SCRATCH_BYTES >> 20, "MiB of memory for lowering");
     l->arena_bytes += count * size + CHUNK_OVERHEAD;
     void *memory = lw_alloc(count, size);
     LW_PUSH(l->arena, memory);
@@ -112,18 +119,22 @@ void *lw_spv_alloc(lw_lowering *l, uint64_t count, size_t size)
 /* The caller takes one off l->nesting when it is done. */
 void lw_spv_nest(lw_lowering *l)
 {
-    if (++l->nesting > MAX_NESTING)
-        lw_spv_fail(l, "types or constants nest more than %d deep", MAX_NESTING);
+    if (++l->nesting > LW_SPV_MAX_NESTING)
+        lw_spv_fail(l, "types or constants nest more than %d deep", LW_SPV_MAX_NESTING);
 }
 
 static uint32_t file_of(lw_lowering *l, uint32_t id)
 {
-    const char *name = lw_spv_string(l->module, id);
-    if (!name)
+    const lw_spv_instr *string = lw_spv_find(l->module, id);
+    if (!string || string->op != SpvOpString)
         return LW_NONE;
     lw_spv_slot *slot = &l->slots[id];
+    if (slot->index)
+        return slot->index - 1;
+    const char *name = lw_spv_literal(string, 0);
+    name = name ? name : "";
     for (uint32_t i = 0; !slot->index && i < l->program->files.count; i++) {
-        lw_spv_spend(l, 1);
+        lw_spv_spend(l, string->count);
         if (!strcmp(l->program->files.at[i].name, name))
             slot->index = i + 1;
     }

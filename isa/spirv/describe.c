@@ -43,21 +43,26 @@ static const char *struct_name(const lw_lowering *l, uint32_t id)
     return name && *name ? name : NULL;
 }
 
+static const char *member_name(const lw_lowering *l, uint32_t id, uint32_t member)
+{
+    const lw_spv_decoration *name = lw_spv_decoration_of(l->module, id, member, LW_SPV_MEMBER_NAME);
+    return name && *(const char *)name->args ? (const char *)name->args : NULL;
+}
+
 static uint32_t describe_struct(lw_lowering *l, lw_spv_type *type, bool is_signed)
 {
     uint32_t id = type->instr->result;
     lw_spv_spend(l, type->count);
-    for (uint32_t i = 0; i < type->count; i++)
+    for (uint32_t i = 0; i < type->count; i++) { /* first all that may fail, so that none leaks */
+        lw_spv_spend_on_name(l, member_name(l, id, i));
         lw_spv_describe(l, type->members[i].type, is_signed);
+    }
     lw_type described = {
         .kind = LW_TYPE_STRUCT, .name = lw_copy_string(struct_name(l, id)), .size = type->size};
-    for (uint32_t i = 0; i < type->count; i++) {
-        const lw_spv_decoration *name = lw_spv_decoration_of(l->module, id, i, LW_SPV_MEMBER_NAME);
-        const char *text = name ? (const char *)name->args : "";
-        LW_PUSH(described.members, (lw_member){*text ? lw_copy_string(text) : NULL,
+    for (uint32_t i = 0; i < type->count; i++)
+        LW_PUSH(described.members, (lw_member){lw_copy_string(member_name(l, id, i)),
                                                type->members[i].type->described[is_signed] - 1,
                                                (uint32_t)type->members[i].offset});
-    }
     return add_type(l, described);
 }
 

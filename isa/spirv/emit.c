@@ -147,6 +147,12 @@ lw_spv_note *lw_spv_last_note(lw_lowering *l)
     return &l->notes.at[l->program->code.count - 1];
 }
 
+void lw_spv_take_back(lw_lowering *l, uint32_t first)
+{
+    l->program->code.count = LW_MIN(l->program->code.count, first);
+    l->notes.count = LW_MIN(l->notes.count, first);
+}
+
 static bool source_fits(const lw_instr *instr, char letter, unsigned bits)
 {
     unsigned wanted = lw_letter_bits(letter, instr->bits);

@@ -1,6 +1,7 @@
 /* Extended instructions: those that touch memory here, the pure ones through isa/builtins. */
 #include "isa/builtins/builtins.h"
 #include "isa/spirv/lowering.h"
+#include "isa/validate.h"
 
 #include <spirv/unified1/NonSemanticDebugPrintf.h>
 #include <spirv/unified1/OpenCL.std.h>
@@ -79,8 +80,7 @@ static void lower_pure(lw_lowering *l, lw_builtin_set set)
     }
 }
 
-/* Starts an access to vector number `offset`, the operand at `at`, after the pointer that follows.
- */
+/* Starts an access to a vector. Operand `at` counts vectors from the pointer that follows it. */
 static lw_spv_access *begin_vector(lw_lowering *l, uint32_t at, lw_spv_type *type, bool is_aligned,
                                    uint32_t *alignment)
 {
@@ -134,15 +134,14 @@ static void lower_vstore(lw_lowering *l, bool as_half, bool is_aligned)
 
 static lw_value print(lw_lowering *l, lw_value format)
 {
-    enum { MAX_SCALARS = 4096 };
-    lw_value *scalars =
-        lw_spv_alloc(l, LW_MIN(l->instr->count * LW_MAX_COMPONENTS, MAX_SCALARS), sizeof *scalars);
+    lw_value *scalars = lw_spv_alloc(
+        l, LW_MIN(l->instr->count * LW_MAX_COMPONENTS, LW_VALID_PRINT_ARGUMENTS), sizeof *scalars);
     uint32_t count = 0;
     for (uint32_t at = FIRST + 1; at < l->instr->count; at++) {
         lw_vector vector = vector_of(l, at);
         const lw_spv_type *type = lw_spv_component(lw_spv_operand(l, at)->type);
-        if (count + vector.count > MAX_SCALARS)
-            lw_spv_fail(l, "printf has more than %d values", MAX_SCALARS);
+        if (count + vector.count > LW_VALID_PRINT_ARGUMENTS)
+            lw_spv_fail(l, "printf has more than %d values", LW_VALID_PRINT_ARGUMENTS);
         for (unsigned i = 0; i < vector.count; i++)
             scalars[count++] = type->kind == LW_SPV_FLOAT && type->bits != 64
                                    ? lw_spv_op(l, LW_OP_FTOF, 64, vector.at[i], LW_ROUND_EVEN)
@@ -158,6 +157,16 @@ static lw_value print(lw_lowering *l, lw_value format)
         (lw_instr){.op = LW_OP_PRINT, .sources = {format, list.address}, .attributes = {count}});
 }
 
+/* Vulkan also spells C's "%lu" as "%ul". */
+static void respell_long(char *format)
+{
+    for (char *at = format; (at = strchr(at, '%')) && at[1]; at += 2)
+        if (at[1] == 'u' && at[2] == 'l') {
+            at[1] = 'l';
+            at[2] = 'u';
+        }
+}
+
 static void lower_debug_printf(lw_lowering *l)
 {
     const char *format = lw_spv_string(l->module, lw_spv_arg(l, FIRST));
@@ -168,7 +177,9 @@ static void lower_debug_printf(lw_lowering *l)
     lw_spv_type *type = lw_spv_array_type(l, lw_spv_scalar_type(l, LW_SPV_INT, 8), size);
     uint32_t table = lw_spv_add_variable(l, LW_ROLE_TABLE, type, "format");
     l->program->variables.at[table].flags |= LW_VAR_TEMPORARY;
-    l->program->variables.at[table].initial = lw_copy(format, size);
+    char *text = lw_copy_string(format);
+    respell_long(text);
+    l->program->variables.at[table].initial = (uint8_t *)text;
     print(l, lw_spv_point_at(l, table, type).address);
 }
 
@@ -203,15 +214,15 @@ static void lower_opencl(lw_lowering *l)
 
 void lw_spv_lower_extended(lw_lowering *l)
 {
-    static const char non_semantic[] = "NonSemantic.";
-    const char *set = lw_spv_set_name(l->module, l->instr);
     uint32_t which = lw_spv_arg(l, 1);
-    if (!strcmp(set, "OpenCL.std"))
+    lw_spv_set set = lw_spv_set_of(l->module, l->instr);
+    if (set == LW_SPV_SET_OPENCL)
         lower_opencl(l);
-    else if (!strcmp(set, "GLSL.std.450"))
+    else if (set == LW_SPV_SET_GLSL)
         lower_pure(l, LW_BUILTINS_GLSL);
-    else if (!strcmp(set, "NonSemantic.DebugPrintf") && which == NonSemanticDebugPrintfDebugPrintf)
+    else if (set == LW_SPV_SET_PRINTF && which == NonSemanticDebugPrintfDebugPrintf)
         lower_debug_printf(l);
-    else if (strncmp(set, non_semantic, sizeof non_semantic - 1) != 0)
-        lw_spv_fail(l, "the extended instruction set '%s' is not supported", set);
+    else if (set == LW_SPV_SET_UNKNOWN)
+        lw_spv_fail(l, "the extended instruction set '%s' is not supported",
+                    lw_spv_set_name(l->module, l->instr));
 }

@@ -1,8 +1,6 @@
 /* Inlines functions, and lowers their branches, phis and returns. */
 #include "isa/spirv/lowering.h"
 
-enum { MAX_CALL_DEPTH = 128 };
-
 typedef struct frame {
     const lw_spv_function *function;
     const lw_spv_order *order;
@@ -174,7 +172,7 @@ static void lower_block(lw_lowering *l, frame *f, uint32_t position)
     for (uint32_t at = block->first; at <= block->last; at++) {
         const lw_spv_instr *instr = l->instr = &l->module->instrs.at[at];
         bool in_shader = !l->entry->is_kernel;
-        lw_spv_spend(l, 1);
+        lw_spv_spend(l, 1 + instr->count);
         l->builder.location = lw_spv_locate(l, instr->line);
         /* OpenCL's dot is a library function, which FP_CONTRACT does not reach. */
         l->builder.may_contract = (in_shader || instr->op == SpvOpDot) &&
@@ -201,7 +199,7 @@ static void name_parameter(lw_lowering *l, const lw_spv_value *argument, const c
     lw_variable *variable = &l->program->variables.at[argument->pointer->variable];
     if (!(variable->flags & LW_VAR_TEMPORARY) || strcmp(variable->name, "param") != 0)
         return;
-    lw_spv_spend(l, strlen(name));
+    lw_spv_spend_on_name(l, name);
     free(variable->name);
     variable->name = lw_copy_string(name);
     variable->flags &= ~(uint32_t)LW_VAR_TEMPORARY;
@@ -258,8 +256,8 @@ static void inline_function(lw_lowering *l, frame *f, lw_spv_value **arguments)
     if (slot->is_active)
         lw_spv_fail(l, "recursion is not supported: '%s' is called from within itself",
                     l->program->functions.at[name]);
-    if (++l->call_depth > MAX_CALL_DEPTH)
-        lw_spv_fail(l, "calls nest more than %d deep", MAX_CALL_DEPTH);
+    if (++l->call_depth > LW_SPV_MAX_CALL_DEPTH)
+        lw_spv_fail(l, "calls nest more than %d deep", LW_SPV_MAX_CALL_DEPTH);
     slot->is_active = true;
     l->function = name;
     l->builder.location = lw_spv_locate(l, head->line);

@@ -1,4 +1,5 @@
 /* Bit fields, arithmetic with two results, and integer dot products. */
+#include "isa/builtins/builtins.h"
 #include "isa/spirv/lowering.h"
 
 /* A count may be the full width, by which no shift is defined. */
@@ -56,20 +57,6 @@ static void lower_extended(lw_lowering *l, lw_op low_op)
     }
 }
 
-static lw_value add_saturating(lw_lowering *l, lw_value a, lw_value b, bool is_signed)
-{
-    lw_value sum = LW_SPV(l, IADD, a, b);
-    lw_value ones = lw_spv_like(l, a, UINT64_MAX);
-    if (!is_signed)
-        return LW_SPV(l, SELECT, LW_SPV(l, ULT, sum, a), ones, sum);
-    unsigned bits = lw_spv_bits(l, a);
-    lw_value fell = LW_SPV(l, SLT, sum, a);
-    lw_value overflows = LW_SPV(l, XOR, fell, LW_SPV(l, SLT, b, lw_spv_like(l, b, 0)));
-    lw_value limit = LW_SPV(l, SELECT, fell, lw_spv_like(l, a, lw_width_mask(bits) >> 1),
-                            lw_spv_like(l, a, 1ULL << (bits - 1)));
-    return LW_SPV(l, SELECT, overflows, limit, sum);
-}
-
 static void lower_dot(lw_lowering *l)
 {
     unsigned form = (l->instr->op - SpvOpSDot) % 3; /* signed, unsigned, mixed */
@@ -92,7 +79,7 @@ static void lower_dot(lw_lowering *l)
         sum = sum ? LW_SPV(l, IADD, sum, product) : product;
     }
     if (l->instr->op >= SpvOpSDotAccSat)
-        sum = add_saturating(l, lw_spv_scalar(l, 2, LW_SPV_INT), sum, form != 1);
+        sum = lw_add_saturating(&l->builder, lw_spv_scalar(l, 2, LW_SPV_INT), sum, form != 1);
     result->parts[0] = sum;
 }
 

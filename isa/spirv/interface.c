@@ -1,8 +1,6 @@
 /* A shader's resources: the variables that the host binds. */
 #include "isa/spirv/lowering.h"
 
-enum { MAX_RESOURCE_ELEMENTS = 1 << 16 };
-
 static const char counter_suffix[] = "@count";
 
 bool lw_spv_is_resource(const lw_lowering *l, const lw_spv_instr *variable)
@@ -49,9 +47,8 @@ static lw_spv_type *spread(lw_lowering *l, lw_spv_type *type, uint64_t *count)
     array->is_resource_array = true;
     array->stride = *count << LW_POINTER_SHIFT;
     *count *= type->count;
-    if (*count > MAX_RESOURCE_ELEMENTS)
-        lw_spv_fail(l, "an array of more than %d resources is not supported",
-                    MAX_RESOURCE_ELEMENTS);
+    if (*count > LW_SPV_MAX_RESOURCES)
+        lw_spv_fail(l, "an array of more than %d resources is not supported", LW_SPV_MAX_RESOURCES);
     return array;
 }
 
@@ -101,7 +98,7 @@ static uint32_t qualifiers(const lw_lowering *l, uint32_t id, const lw_spv_type 
 
 static uint32_t find_counter(lw_lowering *l, const char *name, size_t length)
 {
-    lw_spv_spend(l, l->program->variables.count);
+    lw_spv_spend(l, l->program->variables.count * (1 + length / 64));
     for (uint32_t i = 0; i < l->program->variables.count; i++) {
         const lw_variable *variable = &l->program->variables.at[i];
         if (variable->role == LW_ROLE_COUNTER && !strncmp(variable->name, name, length) &&
@@ -130,6 +127,8 @@ static void add_element(lw_lowering *l, uint32_t id, lw_role role, lw_spv_type *
         variable->flags = texture.flags | (type->element ? LW_VAR_COMBINED : 0);
     }
     const char *block = module->ids[type->instr->result].name;
+    lw_spv_spend_on_name(l, block);
+    lw_spv_spend(l, type->count);
     if (type->kind == LW_SPV_STRUCT && role != LW_ROLE_VALUE && !is_wrapped && block && *block)
         variable->block_name = lw_copy_string(block);
     variable->flags |= qualifiers(l, id, type);
@@ -156,14 +155,11 @@ void lw_spv_declare_resource(lw_lowering *l, uint32_t id)
         suffix && count == 1 ? find_counter(l, name, (size_t)(suffix - name)) : LW_NONE;
     if (first == LW_NONE) {
         first = l->program->variables.count;
-        const uint8_t *initial = role == LW_ROLE_VALUE && instr->count > 1
-                                     ? lw_spv_constant_bytes(l, instr->args[1], type)
-                                     : NULL;
         bool is_array = layout->is_resource_array;
         for (uint32_t i = 0; i < count; i++)
             add_element(l, id, role, is_array ? innermost(type) : type, is_array ? i : LW_NONE);
-        if (initial)
-            l->program->variables.at[first].initial = lw_copy(initial, type->size);
+        if (role == LW_ROLE_VALUE && instr->count > 1)
+            lw_spv_set_initial(l, first, instr->args[1], type);
     }
     l->slots[id].index = first + 1;
     l->slots[id].resource = layout;

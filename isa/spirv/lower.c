@@ -163,11 +163,13 @@ static void lower_entry(lw_lowering *l, uint32_t id)
     l->builder.location = l->program->location;
     if (!l->entry->is_kernel && entry->parameter_count)
         lw_spv_malformed(l, "a shader's entry point has parameters");
+    lw_spv_check_growth(l);
     lw_spv_value **arguments = lw_spv_declare_arguments(l, entry, body);
     read_declarations(l);
     lw_spv_inline_entry(l, body, arguments);
     declare_cleared_shared(l);
     prepend_start(l);
+    lw_spv_check_loop_depth(l);
     lw_spv_narrow_accesses(l);
     if (!l->entry->is_kernel)
         lw_spv_guard_loads(l);

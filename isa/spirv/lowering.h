@@ -32,8 +32,7 @@ typedef struct lw_spv_field {
     uint64_t offset;
 } lw_spv_field;
 
-/* A type with its layout. One SPIR-V type has several if structs lay its matrices out differently.
- */
+/* A type with its layout. A SPIR-V type has several if structs lay its matrices out differently. */
 struct lw_spv_type {
     lw_spv_kind kind;
     const lw_spv_instr *instr;
@@ -112,8 +111,9 @@ typedef struct lw_spv_slot {
     lw_value *incoming;    /* a phi's */
     lw_spv_type *resource; /* the layout of a variable that the host binds */
     lw_spv_order *order;
-    uint32_t index; /* plus 1: a variable, a constant's table, a file or a function */
-    bool is_active; /* being lowered */
+    uint32_t index;        /* plus 1: a variable, a constant's table, a file or a function */
+    uint32_t inlined_size; /* a function's */
+    bool is_active;        /* being lowered */
 } lw_spv_slot;
 
 typedef struct lw_spv_start {
@@ -139,7 +139,7 @@ typedef struct lw_lowering {
     uint32_t epoch;            /* changes whenever memory may */
     uint32_t nesting, call_depth;
     uint32_t aliased_shared, group_scratch; /* variables plus 1 */
-    uint64_t work, arena_bytes;
+    uint64_t work, arena_bytes, initial_bytes;
     jmp_buf *escape;
     char *error;
     struct lw_spv_place *places;
@@ -156,11 +156,17 @@ LW_PRINTF(2) _Noreturn void lw_spv_malformed(lw_lowering *l, const char *format,
 _Noreturn void lw_spv_refuse(lw_lowering *l, const char *kind, uint32_t value);
 __attribute__((returns_nonnull)) void *lw_spv_alloc(lw_lowering *l, uint64_t count, size_t size);
 void lw_spv_spend(lw_lowering *l, uint64_t work);
+/* Names may be long, and inlining and arrays of resources copy them many times. NULL is free. */
+void lw_spv_spend_on_name(lw_lowering *l, const char *name);
 void lw_spv_nest(lw_lowering *l);
 uint32_t lw_spv_locate(lw_lowering *l, lw_spv_line line);
 void lw_spv_release(lw_lowering *l);
 const lw_spv_instr *lw_spv_definition(lw_lowering *l, uint32_t id);
 uint32_t lw_spv_word(lw_lowering *l, const lw_spv_instr *instr, uint32_t at);
+
+/* growth.c */
+void lw_spv_check_growth(lw_lowering *l);
+void lw_spv_check_loop_depth(lw_lowering *l);
 
 /* emit.c */
 #define LW_SPV(l, ...) LW_EMIT(&(l)->builder, __VA_ARGS__)
@@ -191,6 +197,7 @@ typedef struct lw_spv_loop {
 lw_spv_loop lw_spv_begin_loop(lw_lowering *l, lw_value first, lw_value limit, lw_value step);
 void lw_spv_end_loop(lw_lowering *l, lw_spv_loop loop);
 lw_spv_note *lw_spv_last_note(lw_lowering *l);
+void lw_spv_take_back(lw_lowering *l, uint32_t first); /* the instructions from there on */
 void lw_spv_check_widths(lw_lowering *l, uint32_t first);
 
 static inline lw_value lw_spv_constant(lw_lowering *l, unsigned bits, uint64_t value)
@@ -244,7 +251,8 @@ bool lw_spv_lower_constant(lw_lowering *l);
 lw_spv_value *lw_spv_global_value(lw_lowering *l, uint32_t id);
 lw_spv_value *lw_spv_folded(lw_lowering *l, uint32_t id);
 uint64_t lw_spv_constant_of(lw_lowering *l, uint32_t id);
-uint8_t *lw_spv_constant_bytes(lw_lowering *l, uint32_t id, lw_spv_type *type);
+/* Gives the variable the bytes of a constant. An id of 0 gives zeros. */
+void lw_spv_set_initial(lw_lowering *l, uint32_t variable, uint32_t id, lw_spv_type *type);
 void lw_spv_list_spec_constant(lw_lowering *l, uint32_t id);
 
 /* variables.c */

@@ -1,8 +1,6 @@
 /* Look-ups in a parsed module, and its names and decorations. */
 #include "isa/spirv/module.h"
 
-enum { MAX_DECORATIONS = 1 << 22 };
-
 const lw_spv_instr *lw_spv_find(const lw_spirv *module, uint32_t id)
 {
     if (id >= module->bound || !module->ids[id].instr)
@@ -23,19 +21,25 @@ const char *lw_spv_string(const lw_spirv *module, uint32_t id)
     return instr && instr->op == SpvOpString ? lw_spv_literal(instr, 0) : NULL;
 }
 
-const char *lw_spv_set_name(const lw_spirv *module, const lw_spv_instr *instr)
+static const lw_spv_instr *import_of(const lw_spirv *module, const lw_spv_instr *instr)
 {
     if (instr->op != SpvOpExtInst || instr->count < 2)
-        return "";
+        return NULL;
     const lw_spv_instr *import = lw_spv_find(module, instr->args[0]);
-    const char *name =
-        import && import->op == SpvOpExtInstImport ? lw_spv_literal(import, 0) : NULL;
-    return name ? name : "";
+    return import && import->op == SpvOpExtInstImport ? import : NULL;
 }
 
-bool lw_spv_is_debug_set(const char *name)
+lw_spv_set lw_spv_set_of(const lw_spirv *module, const lw_spv_instr *instr)
 {
-    return strstr(name, "DebugInfo") || !strcmp(name, "SPIRV.debug");
+    const lw_spv_instr *import = import_of(module, instr);
+    return import ? (lw_spv_set)module->ids[import->result].index : LW_SPV_SET_UNKNOWN;
+}
+
+const char *lw_spv_set_name(const lw_spirv *module, const lw_spv_instr *instr)
+{
+    const lw_spv_instr *import = import_of(module, instr);
+    const char *name = import ? lw_spv_literal(import, 0) : NULL;
+    return name ? name : "";
 }
 
 const char *lw_spv_enum_name(const char *kind, uint32_t value)
@@ -136,7 +140,7 @@ static bool apply_group(lw_spirv *module, const lw_spv_instr *instr, uint32_t so
             copy.target = instr->args[at];
             if (step == 2)
                 copy.member = instr->args[at + 1];
-            if (module->decorations.count >= MAX_DECORATIONS)
+            if (module->decorations.count >= LW_SPV_MAX_DECORATIONS)
                 return false;
             LW_PUSH(module->decorations, copy);
         }

@@ -2,6 +2,7 @@
 #ifndef LW_ISA_SPIRV_MODULE_H
 #define LW_ISA_SPIRV_MODULE_H
 
+#include "isa/spirv/limits.h"
 #include "isa/spirv/spirv.h"
 
 #define SPV_ENABLE_UTILITY_CODE
@@ -22,13 +23,26 @@ typedef struct lw_spv_instr {
 
 typedef struct lw_spv_id {
     const char *name;
-    uint32_t instr;    /* the index of its definition plus 1, or 0 */
-    uint32_t index;    /* a function's or a label's place in the module's list */
+    uint32_t instr; /* the index of its definition plus 1, or 0 */
+    /* A function's or a label's place in the module's list, an import's lw_spv_set, or the
+     * variable that an access chain starts from. */
+    uint32_t index;
     uint32_t escapes;  /* a variable's uses other than to index it or load from it */
     uint32_t stored;   /* the id last stored to the whole of a variable */
     lw_spv_line debug; /* where debug information declares a function */
     bool is_local;     /* defined inside a function */
 } lw_spv_id;
+
+/* Sets of extended instructions. */
+typedef enum lw_spv_set {
+    LW_SPV_SET_UNKNOWN,
+    LW_SPV_SET_GLSL,
+    LW_SPV_SET_OPENCL,
+    LW_SPV_SET_PRINTF,
+    LW_SPV_SET_NON_SEMANTIC,
+    LW_SPV_SET_KERNEL_DEBUG,
+    LW_SPV_SET_SHADER_DEBUG,
+} lw_spv_set;
 
 /* A member's name is kept as one more kind of decoration. */
 enum { LW_SPV_MEMBER_NAME = SpvDecorationMax };
@@ -75,9 +89,9 @@ const char *lw_spv_literal(const lw_spv_instr *instr, uint32_t at);
 const char *lw_spv_string(const lw_spirv *module, uint32_t id);
 const lw_spv_decoration *lw_spv_decoration_of(const lw_spirv *module, uint32_t target,
                                               uint32_t member, uint32_t kind);
-/* The name of the set that an OpExtInst belongs to, or "". */
+/* The set that an OpExtInst belongs to, and its name or "". */
+lw_spv_set lw_spv_set_of(const lw_spirv *module, const lw_spv_instr *instr);
 const char *lw_spv_set_name(const lw_spirv *module, const lw_spv_instr *instr);
-bool lw_spv_is_debug_set(const char *name);
 /* An enumerant without its prefix: ("Op", 0) gives "Nop". */
 const char *lw_spv_enum_name(const char *kind, uint32_t value);
 

@@ -7,7 +7,7 @@
 // NOLINTNEXTLINE(readability-redundant-declaration)
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
-enum { HEADER_WORDS = 5, MAX_BOUND = 1 << 22, MAX_BYTES = 1 << 28, NEWEST_VERSION = 0x10600 };
+enum { HEADER_WORDS = 5, NEWEST_VERSION = 0x10600 };
 
 typedef struct parser {
     lw_spirv *module;
@@ -38,12 +38,27 @@ static uint32_t word_of(const lw_spirv *module, uint32_t id, SpvOp op, uint32_t 
     return instr && instr->op == op && at < instr->count ? instr->args[at] : 0;
 }
 
-static void read_debug_info(parser *p, const lw_spv_instr *instr, const char *set)
+static lw_spv_set set_named(const char *name)
+{
+    static const char *const names[] = {[LW_SPV_SET_GLSL] = "GLSL.std.450",
+                                        [LW_SPV_SET_OPENCL] = "OpenCL.std",
+                                        [LW_SPV_SET_PRINTF] = "NonSemantic.DebugPrintf",
+                                        [LW_SPV_SET_KERNEL_DEBUG] = "SPIRV.debug",
+                                        [LW_SPV_SET_SHADER_DEBUG] =
+                                            "NonSemantic.Shader.DebugInfo.100"};
+    for (size_t i = 0; i < LW_COUNT(names); i++)
+        if (names[i] && !strcmp(name, names[i]))
+            return (lw_spv_set)i;
+    if (strstr(name, "DebugInfo"))
+        return LW_SPV_SET_KERNEL_DEBUG;
+    return strstr(name, "NonSemantic.") == name ? LW_SPV_SET_NON_SEMANTIC : LW_SPV_SET_UNKNOWN;
+}
+
+static void read_debug_info(parser *p, const lw_spv_instr *instr, bool is_shader_set)
 {
     lw_spirv *module = p->module;
     const uint32_t *args = instr->args + 2;
     uint32_t count = instr->count - 2;
-    bool is_shader_set = !strcmp(set, "NonSemantic.Shader.DebugInfo.100");
     if (is_shader_set && instr->args[1] == NonSemanticShaderDebugInfo100DebugLine && count >= 4) {
         p->line = (lw_spv_line){word_of(module, args[0], SpvOpExtInst, 2),
                                 word_of(module, args[1], SpvOpConstant, 0),
@@ -139,6 +154,8 @@ static bool read_declaration(parser *p, const lw_spv_instr *instr)
         module->language = (SpvSourceLanguage)instr->args[0];
     if (instr->op == SpvOpMemoryModel && instr->count)
         module->addressing = (SpvAddressingModel)instr->args[0];
+    if (instr->op == SpvOpExtInstImport && lw_spv_literal(instr, 0))
+        module->ids[instr->result].index = set_named(lw_spv_literal(instr, 0));
     if (instr->op != SpvOpEntryPoint)
         return true;
     const char *name = lw_spv_literal(instr, 2);
@@ -202,9 +219,9 @@ static bool read_instruction(parser *p, SpvOp op, const uint32_t *args, uint32_t
     default:
         break;
     }
-    const char *set = lw_spv_set_name(p->module, &instr);
-    if (lw_spv_is_debug_set(set)) {
-        read_debug_info(p, &instr, set);
+    lw_spv_set set = lw_spv_set_of(p->module, &instr);
+    if (set >= LW_SPV_SET_KERNEL_DEBUG) {
+        read_debug_info(p, &instr, set == LW_SPV_SET_SHADER_DEBUG);
         if (p->in_function)
             return true;
     }
@@ -223,8 +240,11 @@ static bool read_header(parser *p, size_t count)
     if (words[1] >> 16 != 1 || words[1] > NEWEST_VERSION)
         return lw_fail(p->error, "%s: error: SPIR-V %u.%u is not supported, only 1.0 to 1.6",
                        module->name, words[1] >> 16, (words[1] >> 8) & 0xff);
-    if (!words[3] || words[3] > MAX_BOUND)
-        return malformed(p, "the header's bound on ids is out of range");
+    if (!words[3])
+        return malformed(p, "the header's bound on ids is 0");
+    if (words[3] > LW_SPV_MAX_IDS)
+        return lw_fail(p->error, "%s: error: the module's ids reach %u; the limit is %d",
+                       module->name, words[3], LW_SPV_MAX_IDS);
     module->bound = words[3];
     module->ids = lw_alloc(module->bound, sizeof *module->ids);
     return true;
@@ -245,12 +265,19 @@ static bool read_module(parser *p, size_t count)
     if (p->in_function)
         return malformed(p, "the module ends inside a function");
     lw_spv_sort_decorations(p->module);
-    return lw_spv_apply_groups(p->module) || malformed(p, "there are too many decorations");
+    return lw_spv_apply_groups(p->module) ||
+           lw_fail(p->error, "%s: error: the module's groups exceed the limit of %d decorations",
+                   p->module->name, LW_SPV_MAX_DECORATIONS);
 }
 
 lw_spirv *lw_spirv_parse(const char *name, const void *bytes, size_t size, char **error)
 {
-    if (size % 4 || size < sizeof(uint32_t) * HEADER_WORDS || size > MAX_BYTES) {
+    if (size > LW_SPV_MAX_BYTES) {
+        lw_fail(error, "%s: error: the module exceeds the limit of %d MiB", name,
+                LW_SPV_MAX_BYTES >> 20);
+        return NULL;
+    }
+    if (size % 4 || size < sizeof(uint32_t) * HEADER_WORDS) {
         lw_fail(error, "%s: error: not SPIR-V: a module cannot be %zu bytes long", name, size);
         return NULL;
     }

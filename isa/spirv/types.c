@@ -1,7 +1,7 @@
 /* Types and their layout: explicit where decorated, C's in kernels, and packed in shaders. */
 #include "isa/spirv/lowering.h"
 
-enum { MAX_SCALARS = 1 << 20, MAX_DEPTH = 64, MAX_COMPONENTS = 16 };
+enum { MAX_COMPONENTS = 16 };
 
 static uint64_t round_up(uint64_t size, uint32_t alignment)
 {
@@ -21,10 +21,10 @@ static lw_spv_type *finish(lw_lowering *l, const lw_spv_type *type)
 {
     if (type->size > UINT32_MAX)
         lw_spv_fail(l, "a type of 4 GiB or more is not supported");
-    if (type->depth > MAX_DEPTH)
-        lw_spv_fail(l, "types nest more than %d deep", MAX_DEPTH);
+    if (type->depth > LW_SPV_MAX_TYPE_DEPTH)
+        lw_spv_fail(l, "types nest more than %d deep", LW_SPV_MAX_TYPE_DEPTH);
     lw_spv_type *copy = lw_spv_copy_type(l, type);
-    copy->scalars = LW_MIN(copy->scalars, (uint64_t)MAX_SCALARS + 1);
+    copy->scalars = LW_MIN(copy->scalars, (uint64_t)LW_SPV_MAX_SCALARS + 1);
     return copy;
 }
 
@@ -294,8 +294,8 @@ const lw_spv_field *lw_spv_leaves(lw_lowering *l, lw_spv_type *type)
 {
     if (type->is_unsized)
         lw_spv_malformed(l, "an array of run-time length cannot be a value");
-    if (type->scalars > MAX_SCALARS)
-        lw_spv_fail(l, "a value of more than %d scalars is not supported", MAX_SCALARS);
+    if (type->scalars > LW_SPV_MAX_SCALARS)
+        lw_spv_fail(l, "a value of more than %d scalars is not supported", LW_SPV_MAX_SCALARS);
     lw_spv_spend(l, type->scalars);
     if (!type->leaves) {
         lw_spv_field *leaves = lw_spv_alloc(l, type->scalars, sizeof *leaves);

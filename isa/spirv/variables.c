@@ -6,8 +6,9 @@ enum { MAX_UNROLLED_ZEROS = 256, MAX_ALIGNMENT = 1 << 20 };
 uint32_t lw_spv_add_variable(lw_lowering *l, lw_role role, lw_spv_type *type, const char *name)
 {
     if (l->program->variables.count >= LW_MAX_VARIABLES)
-        lw_spv_fail(l, "the kernel has too many variables once its calls are inlined");
-    lw_spv_spend(l, strlen(name));
+        lw_spv_fail(l, "the kernel has more than %d variables once its calls are inlined",
+                    LW_MAX_VARIABLES);
+    lw_spv_spend_on_name(l, name);
     uint32_t described = lw_spv_describe(l, type, l->entry->is_kernel);
     lw_variable variable = lw_blank_variable(role, lw_usual_space(role), described);
     variable.name = lw_copy_string(name);
@@ -47,6 +48,7 @@ static bool is_temporary(const lw_lowering *l, const char *name, bool is_local)
 static const char *source_name(lw_lowering *l, uint32_t id)
 {
     const char *name = l->module->ids[id].name ? l->module->ids[id].name : "";
+    lw_spv_spend_on_name(l, name);
     const char *dot = l->entry->is_kernel ? strchr(name, '.') : NULL;
     if (!dot || dot == name || !strncmp(name, "__const", 7))
         return name;
@@ -80,12 +82,6 @@ lw_spv_pointer lw_spv_new_private(lw_lowering *l, lw_spv_type *type, uint32_t id
     return lw_spv_point_at(l, variable, type);
 }
 
-static void set_initial(lw_lowering *l, uint32_t variable, uint32_t initializer, lw_spv_type *type)
-{
-    const uint8_t *bytes = lw_spv_constant_bytes(l, initializer, type);
-    l->program->variables.at[variable].initial = lw_copy(bytes, type->size);
-}
-
 static uint32_t initializer_of(const lw_lowering *l)
 {
     if (l->instr->count < 2)
@@ -107,7 +103,7 @@ static uint32_t as_table(lw_lowering *l, lw_spv_type *type)
     if (!l->slots[content].index) {
         uint32_t table = add_named(l, LW_ROLE_TABLE, type, l->instr->result);
         l->slots[content].index = table + 1;
-        set_initial(l, table, content, type);
+        lw_spv_set_initial(l, table, content, type);
     }
     return l->slots[content].index - 1;
 }
@@ -157,7 +153,7 @@ static void declare_data(lw_lowering *l, lw_role role, lw_spv_type *type)
     uint32_t variable = add_named(l, role, type, id);
     l->program->variables.at[variable].spirv_id = id;
     l->slots[id].index = variable + 1; /* first, as its initialiser may point to it */
-    set_initial(l, variable, initializer_of(l), type);
+    lw_spv_set_initial(l, variable, initializer_of(l), type);
 }
 
 static void declare_global(lw_lowering *l, SpvStorageClass storage, lw_spv_type *type)

@@ -35,6 +35,7 @@ static const struct {
     {"%v3u", 3, {1, 2, 3}, "1,2,3"},
     {"%s|%7.2s|%-3c|", 3, {GREETING, GREETING, 'x'}, "hi %n|     hi|x  |"},
     {"%*.*d|", 3, {-5ULL, 3, 7}, "007  |"},
+    {"%3c|%*c|", 3, {'x', -2ULL, 'y'}, "  x|y |"},
     {"%p", 1, {0xabc}, "0xabc"},
     {"a%n", 1, {GREETING}, NULL},
     {"a%", 1, {0}, NULL},
@@ -78,4 +79,25 @@ Test(print, any_format_prints_or_leaves_the_text_alone)
         CHECK(ok || out.length == 0, "%s", format);
         free(out.bytes);
     }
+}
+
+Test(print, a_nul_is_a_character)
+{
+    lw_text out = {0};
+    cr_assert(lw_print(&out, "%-2c|", (uint64_t[]){0}, 1, NULL, NULL));
+    cr_expect(out.length == 3 && !memcmp(out.bytes, "\0 |", 3));
+    free(out.bytes);
+}
+
+Test(print, vulkan_has_two_spellings_of_a_long)
+{
+    test_kernel *kernel =
+        test_compile("long.comp",
+                     "#version 450\n#extension GL_EXT_debug_printf : require\n"
+                     "#extension GL_ARB_gpu_shader_int64 : require\n"
+                     "void main() { debugPrintfEXT(\"%ul %lu %%ul\", 1ul << 40, 1ul << 33); }",
+                     NULL);
+    test_run_clean(kernel, 1, 0);
+    cr_expect_str_eq(kernel->printed.bytes, "1099511627776 8589934592 %ul");
+    test_kernel_free(kernel);
 }

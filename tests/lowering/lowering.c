@@ -30,6 +30,13 @@ void expect_source_gives(const char *name, const char *source, const uint32_t *e
     test_kernel_free(kernel);
 }
 
+void expect_refusal(const char *name, const char *source, const char *message)
+{
+    char *error = test_compile_error(name, source, NULL);
+    test_expect_contains(error, message);
+    free(error);
+}
+
 uint32_t float_bits(float value)
 {
     uint32_t bits = 0;

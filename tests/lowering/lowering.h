@@ -18,13 +18,16 @@ void expect_source_gives(const char *name, const char *source, const uint32_t *e
     expect_source_gives((name), (source), (const uint32_t[]){__VA_ARGS__}, \
                         LW_COUNT(((const uint32_t[]){__VA_ARGS__})))
 
+void expect_refusal(const char *name, const char *source, const char *message);
+
 uint32_t float_bits(float value);
 /* The as-written program of a source's only entry point. */
 lw_program *lower_source(const char *name, const char *source);
 const lw_variable *variable_named(const lw_program *program, const char *name);
 
 /* SPIR-V text up to the body of main, with `o` a buffer of words and constants %c0 to %c7. */
-#define SPIRV_HEAD(annotations, declarations) \
+#define SPIRV_HEAD(annotations, declarations) SPIRV_TYPES(annotations) declarations SPIRV_BEGIN
+#define SPIRV_TYPES(annotations) \
     "OpCapability Shader\n OpMemoryModel Logical GLSL450\n" \
     "OpEntryPoint GLCompute %main \"main\"\n OpExecutionMode %main LocalSize 1 1 1\n" \
     "OpName %o \"o\"\n OpDecorate %words ArrayStride 4\n OpDecorate %block Block\n" \
@@ -36,8 +39,8 @@ const lw_variable *variable_named(const lw_program *program, const char *name);
     "%to_word = OpTypePointer StorageBuffer %uint\n %o = OpVariable %to_block StorageBuffer\n" \
     "%c0 = OpConstant %uint 0\n %c1 = OpConstant %uint 1\n %c2 = OpConstant %uint 2\n" \
     "%c3 = OpConstant %uint 3\n %c4 = OpConstant %uint 4\n %c5 = OpConstant %uint 5\n" \
-    "%c6 = OpConstant %uint 6\n %c7 = OpConstant %uint 7\n" declarations \
-    "%main = OpFunction %void None %action\n %entry = OpLabel\n"
+    "%c6 = OpConstant %uint 6\n %c7 = OpConstant %uint 7\n"
+#define SPIRV_BEGIN "%main = OpFunction %void None %action\n %entry = OpLabel\n"
 #define SPIRV_OUT(index, value) \
     "%at" #index " = OpAccessChain %to_word %o %c0 %c" #index "\n OpStore %at" #index " " value "\n"
 #define SPIRV_END "OpReturn\n OpFunctionEnd\n"

@@ -3,13 +3,6 @@
 #include "isa/spirv/spirv.h"
 #include "tests/lowering/lowering.h"
 
-static void expect_refusal(const char *name, const char *source, const char *message)
-{
-    char *error = test_compile_error(name, source, NULL);
-    test_expect_contains(error, message);
-    free(error);
-}
-
 Test(refusals, name_the_feature_and_its_line)
 {
     expect_refusal("loop.cl",
@@ -54,20 +47,11 @@ Test(refusals, explain_malformed_instructions)
              "",
              "%l = OpTypeInt 64 0\n %w = OpConstant %l 1\n") "%x = OpIAdd %uint %c1 %w\n" SPIRV_END,
          "the wrong width"},
+        {SPIRV_HEAD("", "%k = OpSpecConstantOp %uint !99 %c0\n") SPIRV_OUT(0, "%k") SPIRV_END,
+         "it cannot make a constant"},
     };
     for (size_t i = 0; i < LW_COUNT(cases); i++)
         expect_refusal("bad.spvasm", cases[i].source, cases[i].message);
-}
-
-Test(refusals, bound_the_growth_of_inlining)
-{
-    lw_text source = {0};
-    lw_text_printf(&source, "void f0(void) {}\n");
-    for (int i = 1; i < 60; i++)
-        lw_text_printf(&source, "void f%d(void) { f%d(); f%d(); }\n", i, i - 1, i - 1);
-    lw_text_printf(&source, "kernel void k(void) { f59(); }\n");
-    expect_refusal("growth.cl", source.bytes, "too large once its calls are inlined");
-    free(source.bytes);
 }
 
 static bool lowers(const uint32_t *words, size_t count)
