@@ -5,18 +5,34 @@
 
 #include <ctype.h>
 
-enum { LISTED_LINES = 10 };
+enum { LISTED_LINES = 10, MOST_BLANK_LINES = 100 };
+
+/* NULL for an empty line too. */
+static const char *text_of_line(lw_debugger *d, uint32_t file, uint32_t line)
+{
+    const lw_program *program = d->replay.lines.program;
+    return file < program->files.count && line
+               ? lw_sources_line(&d->sources, &program->files.at[file], line)
+               : NULL;
+}
+
+/* A file ends with its last line that has text. */
+static bool has_line(lw_debugger *d, uint32_t file, uint32_t line)
+{
+    for (uint32_t ahead = 0; line && ahead <= MOST_BLANK_LINES; ahead++)
+        if (text_of_line(d, file, line + ahead))
+            return true;
+    return false;
+}
 
 bool lw_quote_line(lw_debugger *d, uint32_t file, uint32_t line, const char *marker)
 {
-    const lw_program *program = d->replay.lines.program;
-    const char *text = file < program->files.count && line
-                           ? lw_sources_line(&d->sources, &program->files.at[file], line)
-                           : NULL;
-    if (text)
-        lw_cli_print("%s%*u |%s%s\n", marker, 5 - (int)strlen(marker), line, *text ? " " : "",
-                     text);
-    return text;
+    if (!has_line(d, file, line))
+        return false;
+    const char *text = text_of_line(d, file, line);
+    lw_cli_print("%s%*u |%s%s\n", marker, 5 - (int)strlen(marker), line, text ? " " : "",
+                 text ? text : "");
+    return true;
 }
 
 uint32_t lw_find_file(const lw_program *program, const char *name)

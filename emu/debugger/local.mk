@@ -1,7 +1,8 @@
 # The debugger talks to the user, so it is part of the command and not of the library.
 AM_CPPFLAGS += $(EDIT_CFLAGS)
 lanewise_LDADD += $(EDIT_LIBS)
-lanewise_SOURCES += \
+lanewise_SOURCES += $(debugger_sources)
+debugger_sources = \
 	emu/debugger/breakpoints.c \
 	emu/debugger/commands.c \
 	emu/debugger/expression.c emu/debugger/expression.h \

@@ -6,7 +6,6 @@
 #include "emu/report/report.h"
 #include "emu/report/write.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 typedef enum goal { GOAL_NONE, GOAL_LINE, GOAL_RETURN, GOAL_BARRIER } goal;
@@ -120,7 +119,7 @@ void lw_show_finding(const lw_finding *finding)
 {
     lw_text text = {0};
     lw_finding_text(&text, finding, lw_wants_colour(STDOUT_FILENO), false);
-    (void)fputs(text.bytes, stdout);
+    lw_cli_write(text.bytes, text.length);
     free(text.bytes);
 }
 

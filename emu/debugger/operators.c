@@ -37,17 +37,48 @@ static bool compare(const char *symbol, long double a, long double b, lw_term *r
     return false;
 }
 
-static bool combine_integers(char symbol, int64_t a, int64_t b, lw_term *result, char **error)
+static bool is_unsigned_long(const lw_term *term)
 {
-    uint64_t x = (uint64_t)a, y = (uint64_t)b;
-    if (!b && (symbol == '/' || symbol == '%'))
+    return term->scalar.kind == LW_TYPE_UINT && term->scalar.bytes == 8;
+}
+
+static uint64_t divide(uint64_t x, uint64_t y, bool is_unsigned)
+{
+    if (is_unsigned)
+        return x / y;
+    return y == UINT64_MAX ? -x : (uint64_t)((int64_t)x / (int64_t)y);
+}
+
+static uint64_t shift_right(uint64_t x, uint64_t y, bool is_unsigned)
+{
+    if (is_unsigned)
+        return y < 64 ? x >> y : 0;
+    return (uint64_t)((int64_t)x >> LW_MIN(y, 63));
+}
+
+static bool combine_integers(const lw_term *left, char symbol, const lw_term *right,
+                             lw_term *result, char **error)
+{
+    uint64_t x = (uint64_t)integer_of(left), y = (uint64_t)integer_of(right);
+    bool shifts = symbol == '<' || symbol == '>';
+    bool is_unsigned = is_unsigned_long(left) || (!shifts && is_unsigned_long(right));
+    if (!y && (symbol == '/' || symbol == '%'))
         return lw_fail(error, "division by zero");
-    int64_t quotient = b == -1 ? (int64_t)-x : a / (b ? b : 1);
+    uint64_t quotient = y ? divide(x, y, is_unsigned) : 0;
     static const char symbols[] = "+-*/%&|^<>";
-    const uint64_t answers[] = {
-        x + y, x - y, x * y, (uint64_t)quotient,  x - (uint64_t)quotient * y,
-        x & y, x | y, x ^ y, y < 64 ? x << y : 0, (uint64_t)(a >> LW_MIN(y, 63))};
+    const uint64_t answers[] = {x + y,
+                                x - y,
+                                x * y,
+                                quotient,
+                                x - quotient * y,
+                                x & y,
+                                x | y,
+                                x ^ y,
+                                y < 64 ? x << y : 0,
+                                shift_right(x, y, is_unsigned)};
     *result = lw_integer_term((int64_t)answers[strchr(symbols, symbol) - symbols]);
+    if (is_unsigned)
+        result->scalar.kind = LW_TYPE_UINT;
     return true;
 }
 
@@ -69,7 +100,7 @@ static bool combine(const lw_term *left, const char *symbol, const lw_term *righ
     if (left->kind == LW_TERM_POINTER || right->kind == LW_TERM_POINTER)
         return lw_fail(error, "'%s' does not take a pointer: use p[i]", symbol);
     if (!floats)
-        return combine_integers(*symbol, integer_of(left), integer_of(right), result, error);
+        return combine_integers(left, *symbol, right, result, error);
     static const char symbols[] = "+-*/";
     const long double answers[] = {a + b, a - b, a * b, a / b};
     if (!strchr(symbols, *symbol))
@@ -93,5 +124,7 @@ bool lw_apply_unary(char symbol, lw_term *term, char **error)
     lw_term operand = lw_integer_term(symbol == '!' ? 0 : -1);
     if (symbol == '!')
         return lw_apply_binary(term, "==", &operand, error);
+    if (symbol == '~' && is_float(term))
+        return lw_fail(error, "'~' takes an integer");
     return lw_apply_binary(term, symbol == '-' ? "*" : "^", &operand, error);
 }

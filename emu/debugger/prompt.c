@@ -1,6 +1,7 @@
 /* Reads commands: through libedit at a terminal, and else as plain lines, which are echoed. */
 #include "emu/debugger/session.h"
 
+#include "emu/base/decode.h"
 #include "emu/report/finding.h"
 #include "emu/report/report.h"
 
@@ -8,9 +9,10 @@
 #include <histedit.h>
 #include <locale.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { REMEMBERED_LINES = 1000 };
+enum { REMEMBERED_LINES = 1000, MOST_INPUT_BYTES = 16 << 20 };
 static char prompt[] = "(lanewise) ";
 
 volatile sig_atomic_t lw_debug_interrupted;
@@ -18,6 +20,8 @@ volatile sig_atomic_t lw_debug_interrupted;
 typedef struct reader {
     EditLine *editor; /* NULL unless at a terminal */
     History *history;
+    char *text, *rest; /* plain input that has been decoded, and its lines that are to come */
+    char *error;       /* why no more of it can be read */
 } reader;
 
 static void on_interrupt(int number)
@@ -35,10 +39,10 @@ static char *get_prompt(EditLine *editor)
 static reader open_reader(void)
 {
     HistEvent event;
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+    if (!isatty(fileno(stdin)) || !isatty(fileno(stdout)))
         return (reader){0};
     (void)setlocale(LC_CTYPE, "");
-    reader in = {el_init("lanewise", stdin, stdout, stderr), history_init()};
+    reader in = {.editor = el_init("lanewise", stdin, stdout, stderr), .history = history_init()};
     if (in.editor && in.history) {
         history(in.history, &event, H_SETSIZE, REMEMBERED_LINES);
         el_set(in.editor, EL_HIST, history, in.history);
@@ -71,21 +75,50 @@ static char *read_edited(const reader *in)
     }
 }
 
-static char *read_plain(void)
+/* All of a file, which may be UTF-16. Of a pipe one line, since its writer may await the answer. */
+static char *read_input(char **error)
 {
-    char *line = NULL;
-    size_t capacity = 0;
-    if (getline(&line, &capacity, stdin) >= 0)
-        return line;
-    free(line);
-    return NULL;
+    struct stat about;
+    bool is_file = !fstat(fileno(stdin), &about) && S_ISREG(about.st_mode);
+    lw_text bytes = {0};
+    for (int next; bytes.length <= MOST_INPUT_BYTES && (next = getc(stdin)) != EOF;) {
+        lw_text_append(&bytes, &(char){(char)next}, 1);
+        if (next == '\n' && !is_file)
+            break;
+    }
+    char *text = NULL;
+    if (bytes.length > MOST_INPUT_BYTES)
+        lw_fail(error, "the commands exceed the limit of %d MiB", MOST_INPUT_BYTES >> 20);
+    else if (bytes.length)
+        text = lw_decode_text("standard input", bytes.bytes, bytes.length, error);
+    free(bytes.bytes);
+    return text;
 }
 
-/* Files of commands come from any editor: with a byte order mark, or no-break spaces. */
+static char *read_plain(reader *in)
+{
+    if (!in->rest) {
+        free(in->text);
+        in->text = in->rest = read_input(&in->error);
+    }
+    return lw_copy_string(strsep(&in->rest, "\n"));
+}
+
+static void close_reader(reader *in)
+{
+    if (in->editor)
+        el_end(in->editor);
+    if (in->history)
+        history_end(in->history);
+    free(in->text);
+    free(in->error);
+}
+
+/* Commands that are copied from a page may come with no-break spaces. */
 static char *tidy(char *line)
 {
     char *to = line;
-    for (const char *from = line + (strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3); *from; from++) {
+    for (const char *from = line; *from; from++) {
         bool no_break = !strncmp(from, "\xc2\xa0", 2);
         *to++ = no_break ? ' ' : *from;
         from += no_break;
@@ -105,12 +138,13 @@ static void execute(lw_debugger *d, const char *line)
     free(error);
 }
 
-static void converse(lw_debugger *d)
+/* False if the commands cannot be read. */
+static bool converse(lw_debugger *d, char **error)
 {
     reader in = open_reader();
     char *again = NULL;
-    for (char *raw;
-         !d->quitting && !fflush(stdout) && (raw = in.editor ? read_edited(&in) : read_plain());
+    for (char *raw; !d->quitting && lw_cli_flush(NULL) &&
+                    (raw = in.editor ? read_edited(&in) : read_plain(&in));
          free(raw)) {
         const char *line = tidy(raw);
         if (!*line && again && in.editor)
@@ -124,10 +158,9 @@ static void converse(lw_debugger *d)
         again = lw_copy_string(lw_debug_repetition(line));
     }
     free(again);
-    if (in.editor)
-        el_end(in.editor);
-    if (in.history)
-        history_end(in.history);
+    bool was_read = !in.error || lw_fail(error, "%s", in.error);
+    close_reader(&in);
+    return was_read;
 }
 
 lw_report *lw_debug(lw_debuggee debuggee, char **error)
@@ -139,7 +172,7 @@ lw_report *lw_debug(lw_debuggee debuggee, char **error)
     if (lw_replay_seek(&d.replay, 1)) {
         const lw_event *first = &d.replay.now;
         lw_set_focus(&d, (lw_focus){first->group->index, first->gang->first_thread, true}, 0);
-        converse(&d);
+        d.failed = !converse(&d, error) || d.failed;
     } else if (d.replay.outcome == LW_OUTCOME_STOPPED) {
         lw_cli_print_report(d.replay.report);
         lw_report_merge(d.seen, d.replay.report);

@@ -89,8 +89,10 @@ static void on_end(void *state, lw_group *group)
 static void on_print(void *context, const char *text, size_t length)
 {
     const lw_replay *replay = context;
-    if (!replay->abandoning && replay->pilot->prints)
-        lw_cli_print("%.*s", (int)length, text);
+    if (replay->abandoning || !replay->pilot->prints)
+        return;
+    for (size_t at = 0; at < length; at += strnlen(text + at, length - at) + 1)
+        lw_cli_print("%.*s", (int)(length - at), text + at);
 }
 
 /* A kernel keeps its program-scope variables from the run before. */

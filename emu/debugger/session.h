@@ -30,12 +30,12 @@ typedef struct lw_breakpoint {
 } lw_breakpoint;
 
 /* An access to a watched cell, which is shown once it has happened. */
-typedef struct lw_touch {
+typedef struct lw_watched_access {
     uint32_t number; /* of the watchpoint; 0 if there is none */
     uint64_t group;
     uint32_t thread, others, location;
     bool writes;
-} lw_touch;
+} lw_watched_access;
 
 typedef struct lw_focus {
     uint64_t group;
@@ -67,7 +67,7 @@ typedef struct lw_debugger {
     uint64_t announced_dispatch;
     LW_ARRAY(lw_breakpoint) breakpoints;
     uint32_t last_number;
-    lw_touch touch;
+    lw_watched_access touch;
     lw_stop stop;
     lw_report *seen; /* the findings so far, or those of the last whole run */
     bool failed;     /* that run could not be finished */

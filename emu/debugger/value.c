@@ -117,7 +117,7 @@ static bool is_scalar_cell(const lw_viewpoint *view, const lw_term *term)
 static uint32_t shown_channels(const lw_viewpoint *view, const lw_term *term)
 {
     const lw_texel_format *format = region_of(view, term)->texture->format;
-    return format->channels == 1 && *format->order == 'a' ? 4 : format->channels;
+    return strchr(format->order, 'a') ? 4 : format->channels;
 }
 
 bool lw_term_read(const lw_viewpoint *view, lw_term *term, char **error)
@@ -153,7 +153,8 @@ static bool follow_pointer(const lw_viewpoint *view, lw_term *term, char **error
     for (int64_t rest = term->cell.offset; !region_of(view, term)->texture;) {
         const lw_type *type = lw_type_of_term(view, term);
         if (type->kind == LW_TYPE_ARRAY || (rest && type->kind == LW_TYPE_VECTOR)) {
-            rest %= stride_of(program, type);
+            int64_t stride = stride_of(program, type);
+            rest = (rest % stride + stride) % stride;
             term->cell.type = type->element;
         } else if (rest > 0 && type->members.count) {
             const lw_member *member = type->members.at + type->members.count - 1;
@@ -275,7 +276,7 @@ bool lw_term_member(const lw_viewpoint *view, lw_term *term, const char *name, c
     }
     bool nameless = type && type->members.count && !type->members.at[0].name;
     return lw_fail(error, "it has no member '%s'%s", name,
-                   nameless ? "; the compiler kept no names, so use positions, from .0" : "");
+                   nameless ? "; its members have no names here, so use positions, from .0" : "");
 }
 
 typedef struct formatter {
@@ -285,20 +286,33 @@ typedef struct formatter {
     char **error;
 } formatter;
 
-static void show_pointer(const formatter *f, uint64_t pointer)
+/* How many first members and elements lead from the type to a scalar. */
+static unsigned levels_within(const lw_program *program, const lw_type *type)
 {
-    uint32_t variable = lw_pointer_variable(pointer);
-    if (variable >= program_of(f->view)->variables.count) {
-        lw_text_printf(f->out, pointer ? "%#" PRIx64 : "null", pointer);
+    unsigned levels = 0;
+    for (; type->kind > LW_TYPE_POINTER; levels++) {
+        if (type->kind == LW_TYPE_STRUCT && !type->members.count)
+            break;
+        type = &program->types.at[type->members.count ? type->members.at[0].type : type->element];
+    }
+    return levels;
+}
+
+/* A struct and its first member have one address, and the pointer is taken as the struct's. */
+static void show_pointer(const formatter *f, lw_term term)
+{
+    const lw_program *program = program_of(f->view);
+    if (!follow_pointer(f->view, &term, NULL)) {
+        lw_text_printf(f->out, term.bits ? "%#" PRIx64 : "null", term.bits);
         return;
     }
     char *name =
-        lw_accessed_name(f->view->group->run, variable, lw_pointer_offset(pointer), UINT32_MAX);
-    /* A struct and its first member have one address, and the pointer is taken as the struct's. */
-    static const char first_member[] = ".(member 1)";
-    size_t length = strlen(name), suffix = strlen(first_member);
-    while (length > suffix && !strncmp(name + length - suffix, first_member, suffix))
-        length -= suffix;
+        lw_accessed_name(f->view->group->run, term.cell.variable, term.cell.offset, UINT32_MAX);
+    size_t length = strlen(name);
+    unsigned levels =
+        is_texture(f->view, &term) ? 0 : levels_within(program, lw_type_of_term(f->view, &term));
+    while (levels && length)
+        levels -= strchr(".[", name[--length]) != NULL;
     lw_text_printf(f->out, "&%.*s", (int)length, name);
     free(name);
 }
@@ -311,7 +325,7 @@ static bool show_single(const formatter *f, lw_term term)
     if (term.unset)
         lw_text_printf(f->out, "unset");
     else if (term.kind == LW_TERM_POINTER)
-        show_pointer(f, term.bits);
+        show_pointer(f, term);
     else if (f->hex)
         lw_text_printf(f->out, "0x%" PRIx64, term.bits);
     else if (term.scalar.kind == LW_TYPE_BOOL)

@@ -93,11 +93,11 @@ static void notice_for(lw_debugger *d, const lw_breakpoint *point, const lw_acce
         if (d->touch.number)
             d->touch.others++;
         else
-            d->touch = (lw_touch){.number = point->number,
-                                  .group = gang->group->index,
-                                  .thread = view.thread,
-                                  .location = access->step->location,
-                                  .writes = lw_access_writes(access)};
+            d->touch = (lw_watched_access){.number = point->number,
+                                           .group = gang->group->index,
+                                           .thread = view.thread,
+                                           .location = access->step->location,
+                                           .writes = lw_access_writes(access)};
     }
 }
 
@@ -139,7 +139,7 @@ void lw_remember_watched(lw_debugger *d, const lw_event *event)
 
 void lw_forget_touch(lw_debugger *d)
 {
-    d->touch = (lw_touch){0};
+    d->touch = (lw_watched_access){0};
     LW_EACH(point, d->breakpoints) {
         free(point->before);
         point->before = NULL;
@@ -149,7 +149,7 @@ void lw_forget_touch(lw_debugger *d)
 void lw_announce_touch(lw_debugger *d)
 {
     const lw_program *program = d->replay.lines.program;
-    const lw_touch *touch = &d->touch;
+    const lw_watched_access *touch = &d->touch;
     const lw_location *at = &program->locations.at[touch->location];
     lw_breakpoint *point = lw_point_numbered(d, touch->number);
     lw_set_focus(d, (lw_focus){touch->group, touch->thread, false}, LW_NONE);

@@ -259,13 +259,56 @@ Test(debugger, opencl_integers_have_their_declared_sign)
             "tile = {4294967295}\n");
 }
 
-Test(debugger, opencl_structs_go_by_position)
+Test(debugger, opencl_structs_go_by_name_and_by_position)
 {
     test_write_text("pairs.cl", "typedef struct { int a; float b; } pair;\n"
-                                "kernel void k(global pair *all) {\n"
+                                "kernel void k(global pair *all, global int2 *v, pair one) {\n"
                                 "    global pair *own = all + 1;\n"
-                                "    own->a = 0;\n"
+                                "    global float *b = &own->b; global int2 *w = v;\n"
+                                "    own->a = one.a;\n"
                                 "}\n");
-    SESSION("pairs.cl --group-size 1 --arg all=1,2,3,4.5", "b 4\nr\np own\np *own\np own->1\n", 0,
-            "own = &all[1] in", "*own = {3, 4.5}", "own->1 = 4.5");
+    SESSION("pairs.cl --group-size 1 --arg all=1,2,3,4.5 --arg v=0,0 --arg one.a=7 --arg one.1=8",
+            "b 5\nr\np own\np b\np w\np *own\np own->1\np own->b\np one\n", 0, "own = &all[1] in",
+            "b = &all[1].b in", "w = &v[0] in", "*own = {a = 3, b = 4.5}", "own->1 = 4.5",
+            "own->b = 4.5", "one = {a = 7, b = 8}");
+}
+
+Test(debugger, unsigned_longs_divide_and_shift_as_in_c)
+{
+    SESSION(BRANCHES, "p 0xfffffffffffffffe / 2\np 0x8000000000000000 >> 63\np -7 / 2\np -8 >> 1\n",
+            0, "= 9223372036854775807\n", "= 1\n", "= -3\n", "= -4\n");
+}
+
+Test(debugger, list_goes_past_empty_lines)
+{
+    test_write_text("gaps.cl", "kernel void k(global int *a) {\n\n\n    *a = 1;\n}\n\n");
+    SESSION("gaps.cl --group-size 1 --arg a=0", "l 1,9\nl\n", 0,
+            "    2 |\n    3 |\n    4 |     *a = 1;\n    5 | }\n(lanewise)",
+            "no source from line 6");
+}
+
+Test(debugger, a_file_of_commands_may_be_utf16)
+{
+    test_write_bytes("commands", u"\ufeffp 6 * 7\r\np 8\r\n", 2 * 15);
+    SESSION(BRANCHES " <commands", NULL, 0, "6 * 7 = 42\n", "8 = 8\n");
+    test_write_bytes("commands", "p 1\np \0 2\n", 10);
+    SESSION(BRANCHES " <commands", NULL, 2, "standard input");
+}
+
+/* Every name, the source and what is printed hold an escape sequence. */
+Test(debugger, kernel_text_stays_text)
+{
+    test_write_text("\033[1m.cl",
+                    "void f(int x) { printf(\"\\033[2J%c\\x9b|\\n\", 0); } // \033[3m\n"
+                    "kernel void k(global int *a) { f(1); a[9] = 1; }\n");
+    test_output output =
+        test_run_program((const char *const[]){TEST_LANEWISE, "debug", "\033[1m.cl", "--group-size",
+                                               "1", "--arg", "a=0", NULL},
+                         "b f\nr\nbt\nl\ndisas all\nwatch x\ni b\nc\ni f\nd\nc\n\033[4m\n");
+    test_expect_contains(output.out, "f at \\x1b[1m.cl:1");
+    test_expect_contains(output.out, "// \\x1b[3m");
+    test_expect_contains(output.out, "\\x1b[2J\\x9b|\n");
+    test_expect_contains(output.out, "out-of-bounds write");
+    cr_expect(!strpbrk(output.out, "\033\x9b") && !strpbrk(output.err, "\033\x9b"));
+    test_output_free(&output);
 }

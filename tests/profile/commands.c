@@ -124,3 +124,18 @@ Test(commands, exec_sums_its_processes)
     cr_expect_eq(total_in("r.json").of[LW_GLOBAL_REQUESTS], 3 * 2);
     test_output_free(&run);
 }
+
+Test(commands, names_and_source_stay_text_in_the_table)
+{
+    lw_counters counters = {0};
+    lw_text text = {0};
+    lw_counters_add_kernel(&counters, &(lw_kernel_use){.name = "k\033[1m", .device = "d\033[2m"});
+    lw_counters_add_line(&counters, &(lw_line_counts){"f\033[3m\n", 1, "s\xc2\x9b\r", {{1}}});
+    lw_counters_text(&text, &counters);
+    test_expect_contains(text.bytes, "profile of k\\x1b[1m");
+    test_expect_contains(text.bytes, "d\\x1b[2m");
+    test_expect_contains(text.bytes, "f\\x1b[3m\\x0a:");
+    test_expect_contains(text.bytes, "| s\\u009b\\x0d\n");
+    free(text.bytes);
+    lw_counters_free(&counters);
+}
