@@ -28,6 +28,15 @@ tests_fuzz_profile_SOURCES = tests/fuzz/profile.c $(fuzz_scratch)
 tests_fuzz_profile_LDADD = $(FUZZ_LIBS)
 EXTRA_DIST += tests/fuzz/npy.seeds tests/fuzz/npy.dict tests/fuzz/table.seeds tests/fuzz/table.dict \
 	tests/fuzz/profile.seeds
+FUZZERS += tests/fuzz/debugger
+tests_fuzz_debugger_SOURCES = tests/fuzz/debugger.c $(debugger_sources) emu/console/console.c
+tests_fuzz_debugger_LDADD = $(FUZZ_LIBS) $(EDIT_LIBS)
+EXTRA_DIST += tests/fuzz/debugger.seeds tests/fuzz/debugger.dict tests/fuzz/debuggees
+
+FUZZERS += tests/fuzz/spirv
+tests_fuzz_spirv_SOURCES = tests/fuzz/spirv.c tests/fuzz/spirv_mutator.c
+tests_fuzz_spirv_LDADD = $(FUZZ_LIBS)
+EXTRA_DIST += tests/fuzz/spirv.seeds tests/fuzz/features
 
 EXTRA_PROGRAMS += $(FUZZERS)
 EXTRA_LTLIBRARIES += tests/fuzz/libfuzz.la
