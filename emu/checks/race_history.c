@@ -378,7 +378,8 @@ lw_check *lw_find_races(lw_pass *pass)
             of->memories[i] = calloc(run->regions[i].memory->size / 4 + 1, sizeof(word));
     LW_EACH(step, run->plan->steps) {
         bool shared =
-            step->variable != LW_NONE && run->regions[step->variable].space == LW_SPACE_SHARED;
+            (step->variable == LW_NONE ? step->attributes[0]
+                                       : run->regions[step->variable].space) == LW_SPACE_SHARED;
         of->narrow_atomics |= step->op == LW_OP_ATOMIC &&
                               step->attributes[2] < (shared ? LW_SCOPE_GROUP : LW_SCOPE_DEVICE);
     }
