@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <limits.h>
 #include <stdio.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000, FIRST_READ_BYTES = 1 << 16 };
+enum { FIRST_READ_BYTES = 1 << 16 };
 
 static bool fail_errno(char **error, const char *verb, const char *path)
 {
@@ -21,7 +20,8 @@ static bool read_to_end(int descriptor, size_t limit, size_t expected, lw_text *
 {
     for (;;) {
         if (text->length + 1 >= text->capacity) {
-            text->capacity = LW_MAX(expected + 2, 2 * text->capacity);
+            size_t room = LW_MAX(expected, 2 * text->capacity);
+            text->capacity = LW_MIN(room, limit) + 2; /* the NUL, and a byte that shows the end */
             char *grown = realloc(text->bytes, text->capacity);
             if (!grown)
                 return false;
@@ -72,114 +72,6 @@ char *lw_read_file(const char *path, size_t limit, size_t *size, char **error)
     char *bytes = lw_read_descriptor(descriptor, path, limit, size, error);
     close(descriptor);
     return bytes;
-}
-
-bool lw_write_all(int descriptor, const void *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t count =
-            TEMP_FAILURE_RETRY(write(descriptor, (const char *)bytes + done, size - done));
-        if (count < 0)
-            return false;
-        done += (size_t)count;
-    }
-    return true;
-}
-
-static bool write_and_close(int descriptor, const void *bytes, size_t size)
-{
-    if (descriptor < 0)
-        return false;
-    if (lw_write_all(descriptor, bytes, size))
-        return close(descriptor) == 0;
-    int cause = errno;
-    close(descriptor);
-    errno = cause;
-    return false;
-}
-
-/* The open descriptor that a path such as /dev/fd/1 stands for, or -1. */
-static int descriptor_named(const char *path)
-{
-    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
-    for (size_t i = 0; i < LW_COUNT(folders); i++) {
-        size_t length = strlen(folders[i]);
-        if (strncmp(path, folders[i], length) != 0)
-            continue;
-        char *end;
-        unsigned long number = strtoul(path + length, &end, 10);
-        if (end > path + length && !*end && number <= INT_MAX)
-            return (int)number;
-    }
-    return -1;
-}
-
-/* Unlike realpath, this also follows a link to a file that does not exist yet. */
-static char *follow_links(const char *path)
-{
-    char *current = lw_copy_string(path);
-    for (int i = 0; i < MAX_LINKS && descriptor_named(current) < 0; i++) {
-        char target[PATH_MAX];
-        ssize_t length = readlink(current, target, sizeof target - 1);
-        if (length < 0)
-            break;
-        target[length] = '\0';
-        char *next = lw_path_beside(current, target);
-        free(current);
-        current = next;
-    }
-    return current;
-}
-
-/* mkstemp would ignore the umask, which cannot be read safely among threads. */
-static int create_beside(const char *path, char **created)
-{
-    for (int attempt = 0;; attempt++) {
-        char name[64];
-        snprintf(name, sizeof name, ".lanewise-%ld-%d.tmp", (long)getpid(), attempt);
-        *created = lw_path_beside(path, name);
-        int descriptor = open(*created, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0 || errno != EEXIST || attempt == MAX_NAME_ATTEMPTS)
-            return descriptor;
-        free(*created);
-    }
-}
-
-static bool write_then_rename(const char *path, const struct stat *old, const void *bytes,
-                              size_t size)
-{
-    char *temporary;
-    int descriptor = create_beside(path, &temporary);
-    if (descriptor >= 0 && old)
-        fchmod(descriptor, old->st_mode & ACCESSPERMS);
-    bool done = write_and_close(descriptor, bytes, size) && rename(temporary, path) == 0;
-    int cause = errno;
-    if (!done && descriptor >= 0)
-        unlink(temporary);
-    free(temporary);
-    errno = cause;
-    return done;
-}
-
-static bool replace_target(const char *target, const void *bytes, size_t size)
-{
-    int descriptor = descriptor_named(target);
-    if (descriptor >= 0)
-        return lw_write_all(descriptor, bytes, size);
-    struct stat status;
-    if (stat(target, &status) != 0)
-        return errno == ENOENT && write_then_rename(target, NULL, bytes, size);
-    if (!S_ISREG(status.st_mode))
-        return write_and_close(open(target, O_WRONLY | O_CLOEXEC), bytes, size);
-    return access(target, W_OK) == 0 && write_then_rename(target, &status, bytes, size);
-}
-
-bool lw_replace_file(const char *path, const void *bytes, size_t size, char **error)
-{
-    char *target = follow_links(path);
-    bool done = replace_target(target, bytes, size) || fail_errno(error, "write", path);
-    free(target);
-    return done;
 }
 
 bool lw_is_regular_file(const char *path)

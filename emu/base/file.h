@@ -12,15 +12,18 @@ char *lw_read_descriptor(int descriptor, const char *name, size_t limit, size_t 
                          char **error);
 
 /* Leaves the file with all the new bytes, or as it was. Follows symbolic links and keeps the
- * permissions. Devices, pipes and /dev/stdout cannot be replaced, and are written in place. */
+ * permissions and, if it may, the owner. What cannot be replaced is written in place: a device, a
+ * pipe, /dev/stdout, and, once there is room, a file that is mounted or in a read-only folder. */
 bool lw_replace_file(const char *path, const void *bytes, size_t size, char **error);
+/* Fails as that would, as far as can be told without changing or opening anything. */
+bool lw_check_replaceable(const char *path, char **error);
 /* On failure, errno says why. */
 bool lw_write_all(int descriptor, const void *bytes, size_t size);
 
 bool lw_is_regular_file(const char *path);
 /* With its missing parents. It may exist already. */
 bool lw_make_directories(const char *path, char **error);
-/* A new private directory under TMPDIR, by its absolute path. */
+/* A new private directory under TMPDIR, by its absolute path. See also scratch.h. */
 char *lw_make_temporary_directory(char **error);
 /* Removes a directory and all in it, following no links. */
 void lw_remove_tree(const char *path);

@@ -7,4 +7,7 @@ libcore_la_SOURCES += \
 	emu/base/embed.h \
 	emu/base/file.c emu/base/file.h \
 	emu/base/hash.c emu/base/hash.h \
-	emu/base/process.c emu/base/process.h
+	emu/base/process.c emu/base/process.h \
+	emu/base/replace.c \
+	emu/base/scratch.c emu/base/scratch.h \
+	emu/base/signals.h

@@ -1,16 +1,22 @@
 #include "emu/base/process.h"
 
+#include "emu/base/clock.h"
 #include "emu/base/file.h"
+#include "emu/base/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <limits.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_OUTPUT_BYTES = 1 << 28 };
+#define TIME_VARIABLE "LANEWISE_COMPILE_TIMEOUT"
+
+enum { MAX_OUTPUT_BYTES = 1 << 28, USUAL_SECONDS = 300 };
 
 /* Links stay unresolved, since some programs act on the name that they are called by. */
 static char *absolute_if_runnable(const char *path)
@@ -45,6 +51,8 @@ typedef struct launch {
     const char *const *arguments;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
+    unsigned seconds;
+    pid_t caller;
 } launch;
 
 typedef struct ending {
@@ -52,6 +60,15 @@ typedef struct ending {
     int status;  /* from waitpid */
 } ending;
 
+static unsigned time_limit(void)
+{
+    const char *text = getenv(TIME_VARIABLE);
+    char *end = NULL;
+    unsigned long seconds = text ? strtoul(text, &end, 10) : 0;
+    return seconds && seconds <= INT_MAX && !*end ? (unsigned)seconds : USUAL_SECONDS;
+}
+
+/* The program gets a process group of its own, so that what it starts can be ended with it. */
 static void prepare(launch *launch, const char *directory, int output)
 {
     posix_spawn_file_actions_init(&launch->actions);
@@ -64,49 +81,78 @@ static void prepare(launch *launch, const char *directory, int output)
     posix_spawnattr_init(&launch->attributes);
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&launch->attributes, &signals);
-    posix_spawnattr_setflags(&launch->attributes, POSIX_SPAWN_SETSIGMASK);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&launch->attributes, &signals);
+    posix_spawnattr_setflags(&launch->attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                                      POSIX_SPAWN_SETPGROUP);
 }
 
-static ending spawn_and_wait(const launch *launch)
+static void limit_output(void)
 {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0)
+        return;
+    limit.rlim_cur = LW_MIN(limit.rlim_cur, (rlim_t)MAX_OUTPUT_BYTES);
+    setrlimit(RLIMIT_FSIZE, &limit);
+}
+
+/* Leaves it to be reaped, so that its group's number stays its own. */
+static bool has_ended(pid_t child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+/* Runs in a process between the caller and the program, with all signals held. It ends the
+ * program if the caller dies, and keeps the exit status from a host that reaps all children. */
+static ending supervise(const launch *launch)
+{
+    setpgid(0, 0);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGCHLD);
+    limit_output();
     pid_t child;
     ending end = {.failure =
                       posix_spawn(&child, launch->arguments[0], &launch->actions,
                                   &launch->attributes, (char *const *)launch->arguments, environ)};
-    if (!end.failure && TEMP_FAILURE_RETRY(waitpid(child, &end.status, 0)) < 0)
-        end.failure = errno;
+    if (end.failure)
+        return end;
+    sigset_t change;
+    sigemptyset(&change);
+    sigaddset(&change, SIGCHLD);
+    double deadline = lw_seconds() + launch->seconds;
+    while (!has_ended(child) && getppid() == launch->caller && !end.failure) {
+        if (lw_seconds() >= deadline)
+            end.failure = ETIMEDOUT;
+        else
+            sigtimedwait(&change, NULL, &(struct timespec){.tv_sec = 1});
+    }
+    kill(-child, SIGKILL);
+    waitpid(child, &end.status, 0);
     return end;
 }
 
-/* A host that ignores or handles SIGCHLD may take the exit status away. A process in between
- * keeps it, and hands it over in shared memory. */
-static ending spawn_through_helper(const launch *launch)
+static ending run_supervised(const launch *launch)
 {
     ending *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return (ending){.failure = errno};
     *shared = (ending){.failure = ECHILD};
-    pid_t helper = fork();
-    if (helper == 0) {
-        sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-        *shared = spawn_and_wait(launch);
+    sigset_t signals = lw_hold_signals();
+    pid_t supervisor = fork();
+    if (supervisor == 0) {
+        *shared = supervise(launch);
         _exit(0);
     }
-    if (helper < 0)
+    lw_release_signals(&signals);
+    if (supervisor < 0)
         shared->failure = errno;
-    else
-        TEMP_FAILURE_RETRY(waitpid(helper, NULL, 0)); /* even a failure means that it has ended */
+    else /* even a failure means that it has ended */
+        TEMP_FAILURE_RETRY(waitpid(supervisor, NULL, 0));
     ending end = *shared;
     munmap(shared, sizeof *shared);
     return end;
-}
-
-static bool host_reaps_children(void)
-{
-    struct sigaction action;
-    sigaction(SIGCHLD, NULL, &action);
-    return action.sa_handler != SIG_DFL || (action.sa_flags & SA_NOCLDWAIT);
 }
 
 bool lw_run_process(const char *const *arguments, const char *directory, lw_process_result *result,
@@ -116,12 +162,15 @@ bool lw_run_process(const char *const *arguments, const char *directory, lw_proc
     int output = memfd_create("output", MFD_CLOEXEC);
     if (output < 0)
         return lw_fail(error, "cannot run %s: %s", arguments[0], strerror(errno));
-    launch launch = {.arguments = arguments};
+    launch launch = {.arguments = arguments, .seconds = time_limit(), .caller = getpid()};
     prepare(&launch, directory, output);
-    ending end = host_reaps_children() ? spawn_through_helper(&launch) : spawn_and_wait(&launch);
+    ending end = run_supervised(&launch);
     posix_spawn_file_actions_destroy(&launch.actions);
     posix_spawnattr_destroy(&launch.attributes);
-    if (end.failure) {
+    if (end.failure == ETIMEDOUT) {
+        lw_fail(error, "%s did not finish within the limit of %u s, which " TIME_VARIABLE " sets",
+                arguments[0], launch.seconds);
+    } else if (end.failure) {
         lw_fail(error, "cannot run %s: %s", arguments[0], strerror(end.failure));
     } else {
         result->status = WIFEXITED(end.status) ? WEXITSTATUS(end.status) : -1;

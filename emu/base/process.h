@@ -1,5 +1,5 @@
 /* Other programs, run without a shell. Safe among threads, and whatever the host program does
- * with SIGCHLD. */
+ * with SIGCHLD. None outlives this process, or its time limit. */
 #ifndef LW_EMU_BASE_PROCESS_H
 #define LW_EMU_BASE_PROCESS_H
 
@@ -15,7 +15,7 @@ typedef struct lw_process_result {
 } lw_process_result;
 
 /* Runs the program at the path arguments[0] to its end, with no input, in `directory` unless
- * that is NULL. The list ends with NULL. False only if it could not be run. */
+ * that is NULL. The list ends with NULL. False only if it could not be run, or took too long. */
 bool lw_run_process(const char *const *arguments, const char *directory, lw_process_result *result,
                     char **error);
 
