@@ -56,7 +56,7 @@ static inline const uint32_t *lw_rewrite_follow(const lw_rewrite *r, const uint3
 /* What a pointer type points at, without any arrays around it. */
 const uint32_t *lw_rewrite_pointee(const lw_rewrite *r, const uint32_t *pointer);
 
-#define LW_REWRITE_EMIT(r, section, op, ...) LW_EMIT(&(r)->sections[section], op, __VA_ARGS__)
+#define LW_REWRITE_EMIT(r, section, op, ...) LW_WORDS_EMIT(&(r)->sections[section], op, __VA_ARGS__)
 /* Returns the copy, which the next instruction may move. */
 uint32_t *lw_rewrite_keep(lw_rewrite *r, lw_section section, const uint32_t *instruction);
 

@@ -1,17 +1,8 @@
-/* Lists of strings and of byte strings, and the checksummed form in which those are stored. */
+/* The checksummed form in which lists of byte strings are stored. */
 #ifndef LW_EMU_FRONTEND_BUNDLE_H
 #define LW_EMU_FRONTEND_BUNDLE_H
 
 #include "isa/base.h"
-
-/* Owns its strings. */
-typedef LW_ARRAY(char *) lw_strings;
-LW_PRINTF(2) void lw_strings_add(lw_strings *strings, const char *format, ...);
-/* The list ends with NULL, or is NULL. */
-void lw_strings_add_list(lw_strings *strings, const char *const *list);
-void lw_strings_add_all(lw_strings *strings, const lw_strings *more);
-bool lw_strings_hold(const lw_strings *strings, const char *string);
-void lw_strings_free(lw_strings *strings);
 
 /* A bundle is a run of parts, each with its length. The first names the format and version. */
 void lw_bundle_add(lw_text *bundle, const void *bytes, size_t size);

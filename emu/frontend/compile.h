@@ -18,6 +18,10 @@ typedef struct lw_build {
 void lw_build_free(lw_build *build);
 lw_task lw_build_task(const lw_build *build);
 
+/* Each takes messages as a compiler words them, of the staged files. */
+void lw_build_warn(lw_build *build, const char *log);
+void lw_build_fail(const lw_build *build, const char *log, char **error);
+
 /* Takes a task's result and frees it. Its log becomes the error, or is added to the warnings. */
 bool lw_accept_output(lw_build *build, lw_task_result *result, lw_text *output, char **error);
 bool lw_accept_spirv(lw_build *build, lw_task_result *result, lw_words *words, char **error);
@@ -30,13 +34,16 @@ bool lw_compile_opencl_object(lw_build *build, lw_text *bitcode, char **error);
 bool lw_link_opencl(lw_build *build, const lw_text *const *objects, size_t count, lw_text *bitcode,
                     lw_words *words, char **error);
 
-/* Adds the options that choose the build's target, or else `fallback`. */
-bool lw_add_glslang_target(const lw_build *build, const char *fallback, lw_strings *arguments,
-                           char **error);
-/* Runs a task of glslang's, some of whose failures leave the exit status 0. */
-bool lw_run_glslang(lw_task *task, lw_task_result *result, char **error);
+/* lw_task_run for glslang. `target` is a target_env, or NULL for the usual one. */
+bool lw_run_glslang(lw_task *task, const char *target, lw_task_result *result, char **error);
+/* Puts #version on the first line, as OpenGL ES demands, and supplies it for shaders whose host
+ * program does. Godot's `#[compute]` line goes. */
+char *lw_glsl_with_preamble(const char *text);
 bool lw_compile_glsl(lw_build *build, lw_words *words, char **error);
 
+/* Adds an OpLine for each instruction's own line in `file`, unless the text has lines already,
+ * and an OpName for each variable that has only its %name. No line moves. */
+char *lw_annotate_spirv_text(const char *file, const char *text);
 bool lw_assemble_spirv(lw_build *build, lw_words *words, char **error);
 
 #endif

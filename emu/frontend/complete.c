@@ -1,10 +1,9 @@
 #include "emu/frontend/complete.h"
 
-#include "emu/frontend/hlsl/alignment.h"
+#include "emu/frontend/hlsl/editor.h"
 #include "emu/frontend/hlsl/hlsl.h"
 #include "emu/frontend/tokens.h"
 
-#include <strings.h>
 #include <uthash.h>
 
 /* A variable whose declaration is still to be found, by one of its names. */
@@ -22,24 +21,20 @@ typedef struct completion {
     const char *file; /* the one being read */
 } completion;
 
-static uint32_t file_index(lw_program *program, lw_span name)
+static uint32_t file_index(lw_program *program, const char *name)
 {
     for (uint32_t i = 0; i < program->files.count; i++)
-        if (lw_span_is(name, program->files.at[i].name))
+        if (strcmp(name, program->files.at[i].name) == 0)
             return i;
-    LW_PUSH(program->files, (lw_source_file){.name = lw_span_copy(name)});
+    LW_PUSH(program->files, (lw_source_file){.name = lw_copy_string(name)});
     return program->files.count - 1;
-}
-
-static lw_span whole(const char *text)
-{
-    return (lw_span){text, (uint32_t)strlen(text)};
 }
 
 static uint32_t add_location(completion *state, const lw_token *token)
 {
-    uint32_t file =
-        file_index(state->program, token->file.length ? token->file : whole(state->file));
+    char *named = token->file.length ? lw_unquote_name(token->file) : NULL;
+    uint32_t file = file_index(state->program, named ? named : state->file);
+    free(named);
     LW_PUSH(
         state->program->locations,
         (lw_location){.file = file, .line = token->line, .function = LW_NONE, .caller = LW_NONE});
@@ -126,49 +121,66 @@ static void note_name(completion *state, const lw_token *token, declared_type ty
     }
 }
 
-static void note_group_size(completion *state, const lw_token *token)
+/* Of the declaration being read; each is NULL if it has none. */
+typedef struct attributes {
+    const lw_token *group_size, *wave_size;
+} attributes;
+
+static void note_attributes(completion *state, attributes found)
 {
-    if (token && !state->found_group_size) {
-        state->program->location = add_location(state, token);
-        state->found_group_size = true;
-    }
+    if (!found.group_size || state->found_group_size)
+        return;
+    state->program->location = add_location(state, found.group_size);
+    state->found_group_size = true;
+    if (found.wave_size && state->program->dialect == LW_DIALECT_HLSL)
+        state->program->warp_size = (uint32_t)strtoul(found.wave_size->span.text, NULL, 0);
 }
 
-static const lw_token *find_group_size(const lw_token *open, const lw_token *close)
+/* Of WaveSize(least, most, preferred), the last or else the first. */
+static const lw_token *wave_size_in(const lw_token *open)
 {
-    for (const lw_token *token = open; token < close; token++)
-        if (token->kind == LW_TOKEN_WORD &&
-            (strncmp(token->span.text, "local_size_", strlen("local_size_")) == 0 ||
-             strncasecmp(token->span.text, "numthreads", strlen("numthreads")) == 0 ||
-             lw_token_is(token, "reqd_work_group_size")))
-            return token;
-    return NULL;
+    const lw_token *size =
+        lw_token_is(open + 2, ",") && lw_token_is(open + 4, ",") ? open + 5 : open + 1;
+    return size->kind == LW_TOKEN_NUMBER ? size : NULL;
+}
+
+static void read_attributes(const lw_token *open, const lw_token *close, attributes *found)
+{
+    for (const lw_token *token = open; token < close; token++) {
+        if (!found->group_size &&
+            (lw_token_starts(token, "local_size_") || lw_token_is_in_any_case(token, "numthreads")))
+            found->group_size = token;
+        if (lw_token_is_in_any_case(token, "wavesize") && lw_token_is(token + 1, "("))
+            found->wave_size = wave_size_in(token + 1);
+    }
 }
 
 /* Reads the names at file scope, where a global's first appearance is its declaration. */
 static void read_declarations(completion *state, const char *text)
 {
     lw_tokens tokens = lw_tokenize(text);
-    const lw_token *group_size = NULL;
+    attributes found = {0};
     declared_type type = {0};
     bool names_entry = false;
     for (const lw_token *token = tokens.first; token->kind; token++) {
         if (token->kind == LW_TOKEN_WORD) {
             read_type_word(&type, token);
-            names_entry |= lw_token_is(token, state->program->name) || lw_token_is(token, "in");
+            names_entry |= lw_token_is(token, state->program->name) ||
+                           (lw_token_is(token, "in") && state->program->dialect != LW_DIALECT_HLSL);
             if (lw_token_among(token + 1, "; , [ : = {") && !lw_token_is(token - 1, "struct"))
                 note_name(state, token, type);
         } else if (lw_token_among(token, "( [ {")) {
             const lw_token *close = lw_closing_bracket(token);
-            if (!group_size && !lw_token_is(token, "{"))
-                group_size = find_group_size(token, close);
+            if (!lw_token_is(token, "{"))
+                read_attributes(token, close, &found);
             token = close;
             if (!token->kind)
                 break;
         }
         if (lw_token_among(token, "; }")) {
-            note_group_size(state, names_entry ? group_size : NULL);
-            group_size = NULL;
+            if (names_entry)
+                note_attributes(state, found);
+            found = (attributes){0};
             type = (declared_type){0};
             names_entry = false;
         }
@@ -203,7 +215,7 @@ static char *attach_texts(lw_program *program, const lw_words *words)
         const char *name = lw_words_string(words, lw_word(source, 3));
         char **text = &preprocessed;
         if (strcmp(name, LW_PREPROCESSED_NAME) != 0) {
-            uint32_t index = file_index(program, whole(name));
+            uint32_t index = file_index(program, name);
             text = &program->files.at[index].text;
         }
         if (!*text)
@@ -240,7 +252,7 @@ static void hide_own_parts(lw_program *program)
     }
     LW_EACH(variable, program->variables)
         if (variable->role == LW_ROLE_PRIVATE && variable->name &&
-            strncmp(variable->name, LW_PRELUDE_PREFIX, strlen(LW_PRELUDE_PREFIX)) == 0)
+            strncmp(variable->name, LW_HLSL_OWN_PREFIX, strlen(LW_HLSL_OWN_PREFIX)) == 0)
             variable->flags |= LW_VAR_TEMPORARY;
 }
 
@@ -263,7 +275,6 @@ static lw_dialect dialect_of(const lw_words *words, lw_dialect fallback)
 
 void lw_complete_program(lw_program *program, const lw_words *words)
 {
-    enum { GLSLANG_GENERATOR = 8 };
     program->dialect = dialect_of(words, program->dialect);
     char *preprocessed = attach_texts(program, words);
     completion state = {.program = program};
@@ -277,7 +288,7 @@ void lw_complete_program(lw_program *program, const lw_words *words)
         lw_name_members(program);
     if (program->dialect == LW_DIALECT_HLSL) {
         lw_set_inline_samplers(program);
-        if (words->at[LW_HEADER_GENERATOR] >> 16 == GLSLANG_GENERATOR)
+        if (lw_words_are_from_glslang(words))
             lw_probe_byte_offsets(program);
     }
     HASH_CLEAR(hh, state.by_name);

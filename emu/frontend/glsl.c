@@ -1,34 +1,7 @@
 #include "emu/frontend/compile.h"
 #include "emu/frontend/tokens.h"
 
-enum { FIRST_COMPUTE_VERSION = 430 };
-
-bool lw_add_glslang_target(const lw_build *build, const char *fallback, lw_strings *arguments,
-                           char **error)
-{
-    const char *target = build->target_env ? build->target_env : fallback, *rest = target;
-    static const char *const parts[][3] = {{"vulkan1.", "vulkan1.", "01234"},
-                                           {"spv1.", "spirv1.", "0123456"}};
-    for (size_t i = 0; i < LW_COUNT(parts); i++) {
-        size_t length = strlen(parts[i][0]);
-        if (strncmp(rest, parts[i][0], length) != 0 || !strspn(rest + length, parts[i][2]))
-            continue;
-        lw_strings_add(arguments, "--target-env");
-        lw_strings_add(arguments, "%s%c", parts[i][1], rest[length]);
-        rest += length + 1;
-    }
-    return !*rest ||
-           lw_fail(error, "unknown target '%s': use one such as vulkan1.2 or spv1.4", target);
-}
-
-bool lw_run_glslang(lw_task *task, lw_task_result *result, char **error)
-{
-    if (!lw_task_run(task, result, error))
-        return false;
-    if (strstr(result->log, "Missing functionality") || strstr(result->log, "ERROR: "))
-        result->succeeded = false;
-    return true;
-}
+enum { FIRST_COMPUTE_VERSION = 430, NEWEST_VERSION = 460 };
 
 static void write_preamble(lw_rewriter *rewriter, lw_span replaced, unsigned long version,
                            const lw_token *profile, uint32_t line)
@@ -45,9 +18,7 @@ static void write_preamble(lw_rewriter *rewriter, lw_span replaced, unsigned lon
     free(preamble);
 }
 
-/* Puts #version on the first line, as OpenGL ES demands, and supplies it for shaders whose host
- * program does. Godot's `#[compute]` line goes. */
-static char *with_preamble(const char *text)
+char *lw_glsl_with_preamble(const char *text)
 {
     lw_lexer lexer = lw_lex_text(text), inner;
     lw_token first, keyword;
@@ -65,36 +36,27 @@ static char *with_preamble(const char *text)
         write_preamble(&rewriter, first.span, strtoul(number.span.text, NULL, 10), &profile,
                        first.line);
     } else {
-        write_preamble(&rewriter, (lw_span){first.span.text, 0}, 460, &(lw_token){.span.text = ""},
-                       first.line);
+        write_preamble(&rewriter, (lw_span){first.span.text, 0}, NEWEST_VERSION,
+                       &(lw_token){.span.text = ""}, first.line);
     }
     return lw_rewriter_finish(&rewriter);
 }
 
 static bool run_as(const lw_build *build, bool opengl, lw_task_result *result, char **error)
 {
-    lw_strings target = {0};
-    lw_build defaults = {0};
-    if (!lw_add_glslang_target(opengl ? &defaults : build, opengl ? "spv1.3" : "vulkan1.1", &target,
-                               error)) {
-        lw_strings_free(&target);
-        return false;
-    }
     lw_task task = lw_build_task(build);
     lw_strings *arguments =
         lw_task_add_command(&task, LW_TOOL_GLSLANG,
                             (const char *[]){opengl ? "-G" : "-V", "-S", "comp", "-g", "-Od",
                                              "--amb", "--aml", "-o", LW_TASK_OUTPUT, NULL});
-    lw_strings_add_all(arguments, &target);
-    lw_strings_free(&target);
     LW_EACH(define, build->defines)
         lw_strings_add(arguments, strchr(*define, '=') ? "-D%s" : "-D%s=1", *define);
     lw_task_add_sources(&task, arguments, &build->sources);
     lw_task_file *root = &task.files.at[0];
-    char *text = with_preamble(root->bytes);
+    char *text = lw_glsl_with_preamble(root->bytes);
     *root = (lw_task_file){root->name, text, strlen(text)};
     lw_strings_add(arguments, "%s", root->name);
-    bool ran = lw_run_glslang(&task, result, error);
+    bool ran = lw_run_glslang(&task, opengl ? "spv1.3" : build->target_env, result, error);
     free(text);
     return ran;
 }
@@ -104,7 +66,11 @@ bool lw_compile_glsl(lw_build *build, lw_words *words, char **error)
     lw_task_result result, opengl;
     if (!run_as(build, false, &result, error))
         return false;
-    if (!result.succeeded && run_as(build, true, &opengl, NULL)) {
+    if (!result.succeeded) {
+        if (!run_as(build, true, &opengl, error)) {
+            lw_task_result_free(&result);
+            return false;
+        }
         /* If both fail, report on the style that the source is written in. */
         bool is_opengl = opengl.succeeded || strstr(result.log, "Vulkan");
         lw_task_result_free(is_opengl ? &result : &opengl);

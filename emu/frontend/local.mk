@@ -8,19 +8,39 @@ libcore_la_SOURCES += \
 	emu/frontend/complete.c \
 	emu/frontend/complete.h \
 	emu/frontend/glsl.c \
+	emu/frontend/glslang.c \
 	emu/frontend/hlsl/adapt.c \
+	emu/frontend/hlsl/adapt.h \
+	emu/frontend/hlsl/adapt_calls.c \
+	emu/frontend/hlsl/adapt_intrinsics.c \
+	emu/frontend/hlsl/adapt_lists.c \
+	emu/frontend/hlsl/adapt_operators.c \
 	emu/frontend/hlsl/alignment.c \
-	emu/frontend/hlsl/alignment.h \
+	emu/frontend/hlsl/calls.c \
 	emu/frontend/hlsl/compile.c \
 	emu/frontend/hlsl/correct.c \
 	emu/frontend/hlsl/correction.h \
+	emu/frontend/hlsl/declarations.c \
+	emu/frontend/hlsl/editor.c \
+	emu/frontend/hlsl/editor.h \
 	emu/frontend/hlsl/entries.c \
+	emu/frontend/hlsl/expressions.c \
 	emu/frontend/hlsl/hlsl.h \
-	emu/frontend/hlsl/names.c \
-	emu/frontend/hlsl/names.h \
+	emu/frontend/hlsl/intrinsics.c \
+	emu/frontend/hlsl/intrinsics.h \
+	emu/frontend/hlsl/layouts.c \
+	emu/frontend/hlsl/layouts.h \
+	emu/frontend/hlsl/literals.c \
+	emu/frontend/hlsl/literals.h \
 	emu/frontend/hlsl/packing.c \
-	emu/frontend/hlsl/products.c \
+	emu/frontend/hlsl/parser.h \
 	emu/frontend/hlsl/samplers.c \
+	emu/frontend/hlsl/scopes.c \
+	emu/frontend/hlsl/statements.c \
+	emu/frontend/hlsl/syntax.h \
+	emu/frontend/hlsl/types.c \
+	emu/frontend/hlsl/types.h \
+	emu/frontend/hlsl/typing.c \
 	emu/frontend/includes.c \
 	emu/frontend/locals.c \
 	emu/frontend/log.c \
@@ -33,11 +53,13 @@ libcore_la_SOURCES += \
 	emu/frontend/naming.h \
 	emu/frontend/objects.c \
 	emu/frontend/opencl.c \
+	emu/frontend/opencl.h \
 	emu/frontend/opencl_flags.c \
 	emu/frontend/sources.c \
 	emu/frontend/sources.h \
 	emu/frontend/spirv_text.c \
-	emu/frontend/spirv_text.h \
+	emu/frontend/string_list.c \
+	emu/frontend/string_list.h \
 	emu/frontend/task.c \
 	emu/frontend/task.h \
 	emu/frontend/tokens.c \
@@ -48,11 +70,9 @@ libcore_la_SOURCES += \
 	emu/frontend/words.h
 
 EXTRA_DIST += \
-	emu/frontend/preludes/hlsl.hlsl \
 	emu/frontend/preludes/opencl.cl \
 	emu/frontend/preludes/opencl_atomics.cl \
 	emu/frontend/preludes/opencl_intel.cl
 emu/frontend/opencl.lo: emu/frontend/preludes/opencl.cl
 emu/frontend/opencl.lo: emu/frontend/preludes/opencl_atomics.cl
 emu/frontend/opencl.lo: emu/frontend/preludes/opencl_intel.cl
-emu/frontend/hlsl/compile.lo: emu/frontend/preludes/hlsl.hlsl

@@ -5,22 +5,17 @@
 
 enum { MAX_TOKENS_BACK = 20000 };
 
-typedef struct indexed_file {
-    lw_tokens tokens;
-    size_t count;
-} indexed_file;
-
-static const lw_token *last_token_up_to(const indexed_file *file, uint32_t line)
+static const lw_token *last_token_up_to(const lw_tokens *file, uint32_t line)
 {
     size_t low = 0, high = file->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (file->tokens.first[middle].line <= line)
+        if (file->first[middle].line <= line)
             low = middle + 1;
         else
             high = middle;
     }
-    return file->tokens.first + low - 1;
+    return file->first + low - 1;
 }
 
 /* Braces that a comma follows are an initialiser's. */
@@ -116,14 +111,20 @@ static uint32_t without_sign(lw_program *program, uint32_t index)
     return program->types.count - 1;
 }
 
-/* These have no line, so every declaration of the name must agree. */
-static void sign_by_name(lw_program *program, lw_variable *variable, indexed_file *files)
+static const lw_tokens *tokens_of(const lw_program *program, lw_tokens *files, uint32_t index)
+{
+    const char *text = program->files.at[index].text;
+    if (!files[index].storage)
+        files[index] = lw_tokenize(text ? text : "");
+    return &files[index];
+}
+
+/* Groupshared and constant variables have no line, so every declaration of the name must agree. */
+static void sign_by_name(lw_program *program, lw_variable *variable, lw_tokens *files)
 {
     uint32_t votes[2] = {0};
     for (uint32_t i = 0; i < program->files.count; i++) {
-        if (!files[i].tokens.storage && program->files.at[i].text)
-            files[i].tokens = lw_tokenize(program->files.at[i].text);
-        for (const lw_token *token = files[i].tokens.first; token && token->kind; token++)
+        for (const lw_token *token = tokens_of(program, files, i)->first; token->kind; token++)
             if (lw_token_is(token, variable->name) && looks_declared(token))
                 votes[is_declared_unsigned(token)]++;
     }
@@ -132,11 +133,11 @@ static void sign_by_name(lw_program *program, lw_variable *variable, indexed_fil
 }
 
 /* True if it is declared without a value. */
-static bool place_local(lw_program *program, lw_variable *variable, const indexed_file *file)
+static bool place_local(lw_program *program, lw_variable *variable, const lw_tokens *file)
 {
     lw_location location = program->locations.at[variable->location];
     const lw_token *use = last_token_up_to(file, location.line);
-    lw_span name = {variable->name, (uint32_t)strlen(variable->name)};
+    lw_span name = lw_span_of(variable->name);
     const lw_token *declaration = find_declaration(use, name);
     while (!declaration && program->dialect == LW_DIALECT_OPENCL && name.length > 1 &&
            strchr("0123456789", name.text[name.length - 1])) {
@@ -159,7 +160,7 @@ static bool place_local(lw_program *program, lw_variable *variable, const indexe
 
 void lw_place_locals(lw_program *program)
 {
-    indexed_file *files = lw_alloc(program->files.count, sizeof *files);
+    lw_tokens *files = lw_alloc(program->files.count, sizeof *files);
     bool *is_bare = lw_alloc(program->variables.count, sizeof *is_bare);
     LW_EACH(variable, program->variables) {
         uint32_t index = program->locations.at[variable->location].file;
@@ -168,18 +169,14 @@ void lw_place_locals(lw_program *program)
             !(variable->flags & LW_VAR_TEMPORARY))
             sign_by_name(program, variable, files);
         if (variable->role != LW_ROLE_PRIVATE || (variable->flags & LW_VAR_TEMPORARY) ||
-            !variable->name || index == LW_NONE || !program->files.at[index].text)
+            !variable->name || index == LW_NONE)
             continue;
-        indexed_file *file = &files[index];
-        if (!file->tokens.storage)
-            file->tokens = lw_tokenize(program->files.at[index].text);
-        while (file->tokens.first[file->count].kind)
-            file->count++;
-        is_bare[variable - program->variables.at] = place_local(program, variable, file);
+        is_bare[variable - program->variables.at] =
+            place_local(program, variable, tokens_of(program, files, index));
     }
     lw_renew_loop_locals(program, is_bare);
     free(is_bare);
     for (uint32_t i = 0; i < program->files.count; i++)
-        free(files[i].tokens.storage);
+        free(files[i].storage);
     free(files);
 }

@@ -1,6 +1,9 @@
 /* Compilers' messages, reworded to one form. */
 #include "emu/frontend/naming.h"
 
+/* A host program may hand over a whole kernel on one line, which each message would repeat. */
+enum { LONGEST_QUOTE = 500 };
+
 typedef struct tidying {
     const lw_source_set *sources;
     lw_text out;
@@ -36,8 +39,14 @@ static void quote_line(tidying *state, const char *text, unsigned long number)
         text = strchr(text, '\n');
         text = text ? text + 1 : NULL;
     }
-    if (text && number)
-        lw_text_printf(&state->out, "%5lu | %.*s\n", number, (int)strcspn(text, "\n"), text);
+    if (!text || !number)
+        return;
+    int length = 0;
+    while (text[length] && text[length] != '\n' &&
+           (length < LONGEST_QUOTE || (text[length] & 0xc0) == 0x80))
+        length++;
+    bool is_cut = text[length] && text[length] != '\n';
+    lw_text_printf(&state->out, "%5lu | %.*s%s\n", number, length, text, is_cut ? "..." : "");
 }
 
 /* `place` is "FILE:LINE", perhaps with a column, or NULL. */
@@ -53,7 +62,8 @@ static void add_message(tidying *state, const char *place, const char *severity,
     size_t length = strlen(words);
     while (length && words[length - 1] == ' ')
         length--;
-    unsigned long line = file ? strtoul(name + strlen(file->staged_name) + 1, NULL, 10) : 0;
+    const char *number = file ? after(name + strlen(file->staged_name), ":") : NULL;
+    unsigned long line = number ? strtoul(number, NULL, 10) : 0;
     if (file)
         lw_text_printf(&state->out, "%s:%lu", file->staged_name, line);
     else if (ours && place && !strstr(place, LW_STAGED_PREFIX) && !strpbrk(place, "</"))

@@ -46,6 +46,7 @@ void lw_module_free(lw_module *module)
         return;
     for (uint32_t i = 0; i < LW_MAX(module->hlsl_entries.count, 1); i++) {
         free(module->units[i].words.at);
+        free(module->units[i].unfit_for_vulkan);
         if (module->units[i].parsed)
             lw_spirv_free(module->units[i].parsed);
     }
@@ -83,9 +84,16 @@ static bool check_define(const char *define, char **error)
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     size_t length = strspn(define, letters);
     if (length && strchr("=(", define[length]) && !strspn(define, "0123456789") &&
-        !strchr(define, '\n'))
+        !strpbrk(define, "\r\n") && !lw_has_ending(define, "\\"))
         return true;
     return lw_fail(error, "cannot define '%s': write NAME or NAME=VALUE, on one line", define);
+}
+
+/* It becomes a word of spirv-as's command line. */
+static bool check_target(const char *target, char **error)
+{
+    return !target || !target[strspn(target, "abcdefghijklmnopqrstuvwxyz0123456789.")] ||
+           lw_fail(error, "unknown target '%s': use one such as vulkan1.2 or spv1.4", target);
 }
 
 bool lw_module_prepare(lw_module *module, const void *bytes, size_t size,
@@ -103,6 +111,8 @@ bool lw_module_prepare(lw_module *module, const void *bytes, size_t size,
     LW_EACH(define, build->defines)
         if (!check_define(*define, error))
             return false;
+    if (!check_target(build->target_env, error))
+        return false;
     lw_include_rules rules = {module->language, &build->include_dirs, options->virtual_files,
                               options->lines_before};
     return lw_sources_gather(&build->sources, module->name, bytes, size, &rules, error);
@@ -162,11 +172,12 @@ static const lw_unit *compiled_unit(lw_module *module, uint32_t entry, char **er
     lw_unit *unit = &module->units[entry];
     pthread_mutex_lock(&module->lock);
     bool ready = unit->parsed || (lw_compile_hlsl(&module->build, &module->hlsl_entries.at[entry],
-                                                  &unit->words, error) &&
+                                                  &unit->words, &unit->unfit_for_vulkan, error) &&
                                   parse_unit(module, unit, error));
     if (!ready) {
         free(unit->words.at);
-        unit->words = (lw_words){0};
+        free(unit->unfit_for_vulkan);
+        *unit = (lw_unit){0};
     }
     publish_log(module);
     pthread_mutex_unlock(&module->lock);
@@ -315,6 +326,10 @@ const uint32_t *lw_module_spirv(lw_module *module, const char *entry, size_t *wo
     const lw_unit *unit = index == LW_NONE ? NULL : compiled_unit(module, index, error);
     if (!unit)
         return NULL;
+    if (unit->unfit_for_vulkan) {
+        lw_fail(error, "%s", unit->unfit_for_vulkan);
+        return NULL;
+    }
     *word_count = unit->words.count;
     return unit->words.at;
 }

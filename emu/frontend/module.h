@@ -2,6 +2,7 @@
 #ifndef LW_EMU_FRONTEND_MODULE_H
 #define LW_EMU_FRONTEND_MODULE_H
 
+#include "emu/frontend/opencl.h"
 #include "emu/lanewise.h"
 #include "isa/program.h"
 
@@ -11,19 +12,12 @@ lw_program *lw_module_lower(lw_module *module, const char *entry,
                             const lw_specialization *constants, size_t constant_count,
                             char **error);
 
-/* The SPIR-V that holds the entry point, with glslang's faults corrected. The module owns it. */
+/* The SPIR-V that holds the entry point, with glslang's faults corrected. The module owns it.
+ * Fails for a cbuffer layout that Vulkan does not allow. */
 const uint32_t *lw_module_spirv(lw_module *module, const char *entry, size_t *word_count,
                                 char **error);
 
 /* ---- For the OpenCL driver ---- */
-
-/* The extensions and OpenCL C 3.0 features that kernels see. Each list ends with NULL. */
-extern const char *const lw_opencl_extensions[];
-extern const char *const lw_opencl_features[];
-
-/* Checks OpenCL build options (one word each, ending with NULL) without compiling. They may
- * hold -D and -I, with the value joined or in the next word. */
-bool lw_opencl_flags_valid(const char *const *flags, char **error);
 
 /* Compiles OpenCL C whose functions may be defined elsewhere. The result has no entry points. */
 lw_module *lw_module_compile_object(const char *name, const void *bytes, size_t size,

@@ -11,7 +11,8 @@
 /* One SPIR-V module, both as words and parsed. */
 typedef struct lw_unit {
     lw_words words;
-    lw_spirv *parsed; /* NULL until it is compiled */
+    lw_spirv *parsed;       /* NULL until it is compiled */
+    char *unfit_for_vulkan; /* why the words are not to be handed out, or NULL */
 } lw_unit;
 
 struct lw_module {

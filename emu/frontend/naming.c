@@ -3,7 +3,28 @@
 #include "emu/base/decode.h"
 #include "emu/base/file.h"
 
-char *lw_restore_names(const lw_source_set *sources, const char *text)
+static void add_name(lw_text *out, const char *name, bool in_quotes)
+{
+    for (; *name; name++) {
+        bool is_escaped = in_quotes && strchr("\"\\\n", *name);
+        lw_text_printf(out, "%s%c", is_escaped ? "\\" : "",
+                       is_escaped && *name == '\n' ? 'n' : *name);
+    }
+}
+
+char *lw_unquote_name(lw_span quoted)
+{
+    char *name = lw_span_copy(quoted), *out = name;
+    for (const char *at = name; *at; at++) {
+        bool is_escaped = *at == '\\' && at[1] && strchr("\"\\n", at[1]);
+        at += is_escaped;
+        *out++ = is_escaped && *at == 'n' ? '\n' : *at;
+    }
+    *out = '\0';
+    return name;
+}
+
+static char *restore_names(const lw_source_set *sources, const char *text, bool in_quotes)
 {
     lw_text out = {0};
     for (const char *found; (found = strstr(text, LW_STAGED_PREFIX));) {
@@ -18,11 +39,22 @@ char *lw_restore_names(const lw_source_set *sources, const char *text)
             name = "";
             staged = LW_MISSING_PREFIX;
         }
-        lw_text_printf(&out, "%.*s%s", (int)(start - text), text, name);
+        lw_text_append(&out, text, (size_t)(start - text));
+        add_name(&out, name, in_quotes);
         text = found + strlen(staged);
     }
     lw_text_printf(&out, "%s", text);
     return lw_text_take(&out);
+}
+
+char *lw_restore_names(const lw_source_set *sources, const char *text)
+{
+    return restore_names(sources, text, false);
+}
+
+char *lw_restore_quoted_names(const lw_source_set *sources, const char *text)
+{
+    return restore_names(sources, text, true);
 }
 
 typedef struct embedding {
@@ -36,15 +68,15 @@ typedef struct embedding {
 
 static void embed_text(embedding *state, uint32_t file_id, const char *text)
 {
-    text += LW_EMIT_STRING(&state->texts, text, SpvOpSource, lw_word(state->first_source, 1),
-                           lw_word(state->first_source, 2), file_id);
+    text += LW_WORDS_EMIT_STRING(&state->texts, text, SpvOpSource, lw_word(state->first_source, 1),
+                                 lw_word(state->first_source, 2), file_id);
     while (*text)
         text += lw_words_emit(&state->texts, SpvOpSourceContinued, NULL, 0, text);
 }
 
 static uint32_t add_string(embedding *state, const char *text)
 {
-    LW_EMIT_STRING(&state->strings, text, SpvOpString, state->bound);
+    LW_WORDS_EMIT_STRING(&state->strings, text, SpvOpString, state->bound);
     return state->bound++;
 }
 
@@ -73,13 +105,13 @@ static void rename_string(embedding *state, const uint32_t *string)
         /* The translator puts the working directory before a name from #line. */
         const char *name = lw_word_string(string, 2);
         if (strncmp(name, "./", 2) == 0 && strcmp(name + 2, state->sources->files.at[0].name) == 0)
-            LW_EMIT_STRING(&state->strings, name + 2, SpvOpString, lw_word(string, 1));
+            LW_WORDS_EMIT_STRING(&state->strings, name + 2, SpvOpString, lw_word(string, 1));
         else
             lw_words_copy(&state->strings, string);
         embed_unstaged_file(state, string);
         return;
     }
-    LW_EMIT_STRING(&state->strings, file->name, SpvOpString, lw_word(string, 1));
+    LW_WORDS_EMIT_STRING(&state->strings, file->name, SpvOpString, lw_word(string, 1));
     uint32_t *id = &state->file_ids[file - state->sources->files.at];
     if (!*id)
         *id = lw_word(string, 1);

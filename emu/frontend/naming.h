@@ -3,12 +3,17 @@
 #define LW_EMU_FRONTEND_NAMING_H
 
 #include "emu/frontend/sources.h"
+#include "emu/frontend/tokens.h"
 #include "emu/frontend/words.h"
 
 /* The name under which a module carries its HLSL as the preprocessor left it. */
 #define LW_PREPROCESSED_NAME "<preprocessed>"
 
 char *lw_restore_names(const lw_source_set *sources, const char *text);
+/* Likewise where the names stand in quotes, as in #line. */
+char *lw_restore_quoted_names(const lw_source_set *sources, const char *text);
+/* The name that the text between those quotes stands for. */
+char *lw_unquote_name(lw_span quoted);
 
 /* A compiler's log in the `file:line: error:` form, with no mention of our own files. */
 char *lw_tidy_log(const lw_source_set *sources, const char *log);

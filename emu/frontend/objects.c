@@ -1,4 +1,5 @@
 /* OpenCL's separate compilation and program binaries. */
+#include "emu/frontend/bundle.h"
 #include "emu/frontend/module_parts.h"
 
 static const char binary_format[] = "lanewise program 1";

@@ -1,6 +1,6 @@
+#include "emu/frontend/opencl.h"
 #include "emu/base/embed.h"
 #include "emu/frontend/compile.h"
-#include "emu/frontend/module.h"
 
 LW_EMBED(lw_opencl_prelude, "emu/frontend/preludes/opencl.cl");
 LW_EMBED(lw_opencl_atomics, "emu/frontend/preludes/opencl_atomics.cl");

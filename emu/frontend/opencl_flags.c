@@ -1,6 +1,6 @@
 /* OpenCL build options. Only what is listed here reaches the compiler. */
 #include "emu/frontend/compile.h"
-#include "emu/frontend/module.h"
+#include "emu/frontend/opencl.h"
 
 static const char *const passed_on[] = {"-w", "-Werror", "-cl-single-precision-constant", NULL};
 

@@ -6,7 +6,7 @@
 #ifndef LW_EMU_FRONTEND_SOURCES_H
 #define LW_EMU_FRONTEND_SOURCES_H
 
-#include "emu/frontend/bundle.h"
+#include "emu/frontend/string_list.h"
 #include "emu/lanewise.h"
 
 enum {

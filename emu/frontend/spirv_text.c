@@ -1,8 +1,7 @@
-#include "emu/frontend/spirv_text.h"
-
+/* SPIR-V assembly as its own source. */
+#include "emu/frontend/compile.h"
 #include "emu/frontend/tokens.h"
 
-#include <ctype.h>
 #include <uthash.h>
 
 #define FILE_ID "%lanewise_own_file"
@@ -45,7 +44,7 @@ static instruction_list list_instructions(const char *text)
     lw_span before[2] = {0};
     for (lw_span word; (word = next_word(&reader)).length;
          before[1] = before[0], before[0] = word) {
-        if (strncmp(word.text, "Op", 2) != 0 || !isupper((unsigned char)word.text[2]))
+        if (strncmp(word.text, "Op", 2) != 0 || word.text[2] < 'A' || word.text[2] > 'Z')
             continue;
         word_reader ahead = reader;
         instruction found = {.start = word.text,
@@ -63,7 +62,7 @@ static instruction_list list_instructions(const char *text)
 
 static bool is_among(const instruction *each, const char *ops)
 {
-    return lw_token_among(&(lw_token){.kind = LW_TOKEN_WORD, .span = each->op}, ops);
+    return lw_span_among(each->op, ops);
 }
 
 static void add_file_string(lw_text *out, const char *file)
@@ -85,7 +84,7 @@ static void add_names(lw_text *out, const instruction_list *list)
             id = each->first_operand;
             HASH_ADD_KEYPTR(hh, named, id.text, id.length, &storage[each - list->at]);
         } else if (is_among(each, "OpVariable") && id.length > 1 &&
-                   !isdigit((unsigned char)id.text[1])) {
+                   !strspn(id.text + 1, "0123456789")) {
             HASH_FIND(hh, named, id.text, id.length, found);
             if (!found)
                 lw_text_printf(out, "OpName %.*s \"%.*s\" ", (int)id.length, id.text,
@@ -125,4 +124,38 @@ char *lw_annotate_spirv_text(const char *file, const char *text)
     lw_text_printf(&out, "%s", text);
     free(list.at);
     return lw_text_take(&out);
+}
+
+/* spirv-as says "error: LINE: COLUMN: words". */
+static void place_assembler_error(lw_task_result *result, const char *file)
+{
+    static const char prefix[] = "error: ";
+    if (strncmp(result->log, prefix, strlen(prefix)) != 0)
+        return;
+    char *rest;
+    unsigned long line = strtoul(result->log + strlen(prefix), &rest, 10);
+    if (!line)
+        return;
+    char *log = lw_format("%s:%lu: error: %s", file, line, rest + strspn(rest, ": 0123456789"));
+    free(result->log);
+    result->log = log;
+}
+
+bool lw_assemble_spirv(lw_build *build, lw_words *words, char **error)
+{
+    const lw_source *source = &build->sources.files.at[0];
+    lw_task task = lw_build_task(build);
+    char *text = lw_annotate_spirv_text(source->name, source->text);
+    lw_task_add_text(&task, source->staged_name, text);
+    lw_task_add_command(&task, LW_TOOL_SPIRV_AS,
+                        (const char *[]){"--target-env",
+                                         build->target_env ? build->target_env : "spv1.3",
+                                         source->staged_name, "-o", LW_TASK_OUTPUT, NULL});
+    lw_task_result result;
+    bool ran = lw_task_run(&task, &result, error);
+    free(text);
+    if (!ran)
+        return false;
+    place_assembler_error(&result, source->staged_name);
+    return lw_accept_spirv(build, &result, words, error);
 }

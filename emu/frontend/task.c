@@ -2,6 +2,9 @@
 
 #include "emu/base/file.h"
 #include "emu/base/process.h"
+#include "emu/base/scratch.h"
+#include "emu/frontend/bundle.h"
+#include "emu/frontend/words.h"
 
 void lw_task_add_text(lw_task *task, const char *name, const char *text)
 {
@@ -24,6 +27,13 @@ void lw_task_add_sources(lw_task *task, lw_strings *arguments, const lw_source_s
         lw_strings_add(arguments, "-I%s", *dir);
         task->cache_dir = NULL;
     }
+}
+
+void lw_task_free(lw_task *task)
+{
+    free(task->files.at);
+    for (uint32_t i = 0; i < task->command_count; i++)
+        lw_strings_free(&task->commands[i].arguments);
 }
 
 static lw_digest task_key(const lw_task *task)
@@ -51,16 +61,22 @@ static bool write_file(const char *directory, const lw_task_file *file, char **e
     return written;
 }
 
-/* Some compilers report success after a write that failed, so see that there was room. */
-static bool read_output(const char *directory, lw_text *output, char **error)
+/* A compiler may report success after a write that failed, or blame the source for it. */
+static bool check_room(const char *directory, char **error)
 {
     static const char block[8192];
-    if (!write_file(directory, &(lw_task_file){"room", block, sizeof block}, error))
-        return false;
+    return write_file(directory, &(lw_task_file){"room", block, sizeof block}, error);
+}
+
+static bool read_output(const char *directory, lw_task_result *result, char **error)
+{
     char *path = lw_format("%s/%s", directory, LW_TASK_OUTPUT);
-    output->bytes = lw_read_file(path, LW_MAX_MODULE_BYTES, &output->length, error);
+    result->succeeded = result->succeeded && lw_is_regular_file(path);
+    if (result->succeeded)
+        result->output.bytes =
+            lw_read_file(path, LW_MAX_MODULE_BYTES, &result->output.length, error);
     free(path);
-    return output->bytes != NULL;
+    return !result->succeeded || result->output.bytes;
 }
 
 static bool run_command(const char *program, const lw_strings *arguments, const char *directory,
@@ -86,7 +102,7 @@ static bool run_commands(const lw_task *task, const lw_strings *programs, const 
         ran =
             run_command(programs->at[i], &task->commands[i].arguments, directory, &process, error);
         if (ran && process.signal)
-            ran = lw_fail(error, "%s: error: %s ended with signal %d (%s)%s%.*s", task->name,
+            ran = lw_fail(error, "%s ended with signal %d (%s)%s%.*s",
                           lw_tool_name(task->commands[i].tool), process.signal,
                           strsignal(process.signal), *process.output ? ": " : "",
                           (int)strcspn(process.output, "\n"), process.output);
@@ -102,36 +118,58 @@ static bool run_commands(const lw_task *task, const lw_strings *programs, const 
 static bool run_in_new_directory(const lw_task *task, const lw_strings *programs,
                                  lw_task_result *result, char **error)
 {
-    char *directory = lw_make_temporary_directory(error);
-    if (!directory)
+    lw_scratch scratch;
+    if (!lw_scratch_create(&scratch, error))
         return false;
     bool ran = true;
     LW_EACH(file, task->files)
-        ran = ran && write_file(directory, file, error);
-    ran = ran && run_commands(task, programs, directory, result, error) &&
-          (!result->succeeded || read_output(directory, &result->output, error));
-    lw_remove_tree(directory);
-    free(directory);
+        ran = ran && write_file(scratch.path, file, error);
+    ran = ran && run_commands(task, programs, scratch.path, result, error) &&
+          check_room(scratch.path, error) && read_output(scratch.path, result, error);
+    lw_scratch_remove(&scratch);
     return ran;
 }
 
+static bool gives_spirv(const lw_task *task)
+{
+    lw_tool last = task->commands[task->command_count - 1].tool;
+    return last != LW_TOOL_CLANG && last != LW_TOOL_PREPROCESSOR;
+}
+
+static bool is_whole_module(const lw_text *output)
+{
+    lw_words words;
+    if (!lw_words_read(&words, output->bytes, output->length))
+        return false;
+    SpvOp last = SpvOpNop;
+    LW_EACH_INSTRUCTION(instruction, words)
+        last = lw_word_op(instruction);
+    free(words.at);
+    return last == SpvOpFunctionEnd;
+}
+
+/* Whether there is an error at a line of an input, as clang or glslang words it. */
+static bool blames_source(const char *log)
+{
+    char *copy = lw_copy_string(log), *rest = copy;
+    bool blames = strstr(log, "ERROR: " LW_STAGED_PREFIX) != NULL;
+    for (char *line; !blames && (line = strsep(&rest, "\n"));) {
+        line += strspn(line, "./");
+        blames = strncmp(line, LW_STAGED_PREFIX, strlen(LW_STAGED_PREFIX)) == 0 &&
+                 strstr(line, "error: ");
+    }
+    free(copy);
+    return blames;
+}
+
 /* A failure is worth keeping, since the next language version may succeed, but only if it is the
- * source's fault: then the log gives a line of an input, and tells of no crash. */
+ * source's fault. */
 static bool is_repeatable(const lw_task *task, const lw_task_result *result)
 {
     if (result->succeeded)
-        return true;
-    if (strstr(result->log, "Stack dump") || strstr(result->log, "LLVM ERROR") ||
-        strstr(result->log, LW_TASK_OUTPUT))
-        return false;
-    LW_EACH(file, task->files) {
-        char *place = lw_format("%s:", file->name);
-        bool blamed = strstr(result->log, place) != NULL;
-        free(place);
-        if (blamed)
-            return true;
-    }
-    return false;
+        return !gives_spirv(task) || is_whole_module(&result->output);
+    return blames_source(result->log) && !strstr(result->log, "Stack dump") &&
+           !strstr(result->log, "LLVM ERROR");
 }
 
 static bool find_programs(const lw_task *task, lw_strings *programs, lw_text *description,
@@ -151,19 +189,15 @@ static bool answer(const lw_task *task, lw_task_result *result, char **error)
 {
     lw_strings programs = {0};
     lw_text tools = {0};
-    char *missing = NULL;
-    bool found = find_programs(task, &programs, &tools, &missing);
+    bool found = find_programs(task, &programs, &tools, error);
     lw_digest key = task_key(task);
     bool answered =
         task->cache_dir && lw_cache_load(task->cache_dir, &key, found ? tools.bytes : NULL, result);
-    if (!answered && !found) {
-        lw_fail(error, "%s: error: %s", task->name, missing);
-    } else if (!answered) {
+    if (!answered && found) {
         answered = run_in_new_directory(task, &programs, result, error);
         if (answered && task->cache_dir && is_repeatable(task, result))
             lw_cache_store(task->cache_dir, &key, tools.bytes, result);
     }
-    free(missing);
     free(tools.bytes);
     lw_strings_free(&programs);
     return answered;
@@ -172,11 +206,13 @@ static bool answer(const lw_task *task, lw_task_result *result, char **error)
 bool lw_task_run(lw_task *task, lw_task_result *result, char **error)
 {
     *result = (lw_task_result){0};
-    bool answered = answer(task, result, error);
-    if (!answered)
+    char *reason = NULL;
+    bool answered = answer(task, result, &reason);
+    if (!answered) {
+        lw_fail(error, "%s: error: %s", task->name, reason);
         lw_task_result_free(result);
-    free(task->files.at);
-    for (uint32_t i = 0; i < task->command_count; i++)
-        lw_strings_free(&task->commands[i].arguments);
+    }
+    free(reason);
+    lw_task_free(task);
     return answered;
 }

@@ -36,6 +36,7 @@ lw_strings *lw_task_add_command(lw_task *task, lw_tool tool, const char *const *
 /* Adds the staged files, and the -I options that they need. */
 void lw_task_add_sources(lw_task *task, lw_strings *arguments, const lw_source_set *sources);
 
+void lw_task_free(lw_task *task);
 /* Runs the task and frees it. False if the compilers could not give an answer; a compile error
  * is an answer. */
 bool lw_task_run(lw_task *task, lw_task_result *result, char **error);

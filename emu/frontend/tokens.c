@@ -1,5 +1,7 @@
 #include "emu/frontend/tokens.h"
 
+#include <strings.h>
+
 /* Not ctype.h, whose answers depend on the host program's locale. */
 static bool is_digit(char c)
 {
@@ -96,9 +98,10 @@ static void skip_directive(lw_lexer *lexer)
 
 static void skip_number(lw_lexer *lexer)
 {
+    const char *exponents = looking_at(lexer, "0x") || looking_at(lexer, "0X") ? "pP" : "eE";
     for (lexer->at++; lexer->at < lexer->end; lexer->at++) {
         char c = *lexer->at;
-        bool exponent_sign = (c == '+' || c == '-') && strchr("eEpP", lexer->at[-1]);
+        bool exponent_sign = (c == '+' || c == '-') && strchr(exponents, lexer->at[-1]);
         if (!is_word_character(c) && c != '.' && c != '#' && !exponent_sign)
             return;
     }
@@ -157,19 +160,31 @@ lw_token lw_next_token(lw_lexer *lexer)
     return token;
 }
 
+bool lw_has_too_many_tokens(const char *text)
+{
+    lw_lexer lexer = lw_lex_text(text);
+    if (lexer.end - text <= LW_MAX_TOKENS)
+        return false;
+    uint32_t count = 0;
+    while (count <= LW_MAX_TOKENS && read_token(&lexer).kind)
+        count++;
+    return count > LW_MAX_TOKENS;
+}
+
 lw_tokens lw_tokenize(const char *text)
 {
     LW_ARRAY(lw_token) tokens = {0};
     for (int i = 0; i < LW_TOKEN_MARGIN; i++)
         LW_PUSH(tokens, (lw_token){.span.text = text});
-    lw_lexer lexer = lw_lex_text(text);
+    lw_lexer lexer = lw_lex_text(lw_has_too_many_tokens(text) ? "" : text);
     for (int ends = 0; ends <= LW_TOKEN_MARGIN;) {
         lw_token token = lw_next_token(&lexer);
         if (token.kind != LW_TOKEN_DIRECTIVE)
             LW_PUSH(tokens, token);
         ends += token.kind == LW_TOKEN_END;
     }
-    return (lw_tokens){tokens.at, tokens.at + LW_TOKEN_MARGIN};
+    return (lw_tokens){tokens.at, tokens.at + LW_TOKEN_MARGIN,
+                       tokens.count - 2 * LW_TOKEN_MARGIN - 1};
 }
 
 bool lw_spans_equal(lw_span a, lw_span b)
@@ -179,7 +194,7 @@ bool lw_spans_equal(lw_span a, lw_span b)
 
 bool lw_span_is(lw_span span, const char *text)
 {
-    return lw_spans_equal(span, (lw_span){text, (uint32_t)strlen(text)});
+    return lw_spans_equal(span, lw_span_of(text));
 }
 
 char *lw_span_copy(lw_span span)
@@ -187,15 +202,19 @@ char *lw_span_copy(lw_span span)
     return lw_format("%.*s", (int)span.length, span.length ? span.text : "");
 }
 
-bool lw_token_among(const lw_token *token, const char *words)
+bool lw_span_among(lw_span span, const char *words)
 {
-    while (*words) {
-        uint32_t length = (uint32_t)strcspn(words, " ");
-        if (lw_spans_equal(token->span, (lw_span){words, length}))
+    for (const char *at = words; span.length && (at = strchr(at, *span.text)); at++)
+        if ((at == words || at[-1] == ' ') && strcspn(at, " ") == span.length &&
+            memcmp(at, span.text, span.length) == 0)
             return true;
-        words += length + (words[length] == ' ');
-    }
     return false;
+}
+
+bool lw_token_is_in_any_case(const lw_token *token, const char *text)
+{
+    return token->span.length == strlen(text) &&
+           strncasecmp(token->span.text, text, token->span.length) == 0;
 }
 
 const lw_token *lw_closing_bracket(const lw_token *open)

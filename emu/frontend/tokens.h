@@ -22,7 +22,7 @@ typedef struct lw_token {
     lw_token_kind kind;
     uint32_t line;
     lw_span span;
-    lw_span file; /* as #line last named it; empty before that */
+    lw_span file; /* as #line last spelt it, within the quotes; empty before that */
 } lw_token;
 
 typedef struct lw_lexer {
@@ -42,12 +42,22 @@ lw_token lw_next_token(lw_lexer *lexer);
 typedef struct lw_tokens {
     lw_token *storage;
     const lw_token *first;
+    uint32_t count;
 } lw_tokens;
-enum { LW_TOKEN_MARGIN = 8 };
+enum { LW_TOKEN_MARGIN = 8, LW_MAX_TOKENS = 1 << 22 };
+/* Gives none if there are more than LW_MAX_TOKENS. */
 lw_tokens lw_tokenize(const char *text);
+bool lw_has_too_many_tokens(const char *text);
+
+static inline lw_span lw_span_of(const char *text)
+{
+    return (lw_span){text, (uint32_t)strlen(text)};
+}
 
 bool lw_span_is(lw_span span, const char *text);
 bool lw_spans_equal(lw_span a, lw_span b);
+/* `words` is a list with a space between each two. */
+bool lw_span_among(lw_span span, const char *words);
 char *lw_span_copy(lw_span span);
 
 static inline bool lw_token_is(const lw_token *token, const char *text)
@@ -55,8 +65,19 @@ static inline bool lw_token_is(const lw_token *token, const char *text)
     return lw_span_is(token->span, text);
 }
 
-/* `words` is a list with a space between each two. */
-bool lw_token_among(const lw_token *token, const char *words);
+static inline bool lw_token_among(const lw_token *token, const char *words)
+{
+    return lw_span_among(token->span, words);
+}
+
+/* Whether the text from the token on starts so: a word's prefix, or an operator of several
+ * symbols. */
+static inline bool lw_token_starts(const lw_token *token, const char *text)
+{
+    return token->kind && strncmp(token->span.text, text, strlen(text)) == 0;
+}
+
+bool lw_token_is_in_any_case(const lw_token *token, const char *text);
 /* The bracket that closes the (, [ or { at `open`, or else the END token. */
 const lw_token *lw_closing_bracket(const lw_token *open);
 

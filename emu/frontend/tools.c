@@ -77,11 +77,15 @@ char *lw_find_tool(lw_tool tool, char **error)
     return path;
 }
 
-/* Asking for --version would cost as much as a compile. Packages keep their files' times. */
+/* Asking for --version would cost as much as a compile. Some package managers give all files
+ * one time, but then each version has its own folder. */
 void lw_describe_tool(lw_text *out, const char *path)
 {
     struct stat status = {0};
     stat(path, &status);
-    lw_text_printf(out, "%s %lld %lld\n", strrchr(path, '/') + 1, (long long)status.st_size,
-                   (long long)status.st_mtime);
+    char *real_path = realpath(path, NULL);
+    lw_text_printf(out, "%s %lld %lld.%ld\n", real_path ? real_path : path,
+                   (long long)status.st_size, (long long)status.st_mtim.tv_sec,
+                   status.st_mtim.tv_nsec);
+    free(real_path);
 }

@@ -15,7 +15,7 @@ typedef enum lw_tool {
 const char *lw_tool_name(lw_tool tool);
 /* Its absolute path. The error names the package to install. */
 char *lw_find_tool(lw_tool tool, char **error);
-/* Appends what tells one build of the program at `path` from another, wherever it lies. */
+/* Appends what tells one build of the program at `path` from another. */
 void lw_describe_tool(lw_text *out, const char *path);
 
 #endif

@@ -76,6 +76,29 @@ const uint32_t *lw_words_source(const lw_words *words)
     return NULL;
 }
 
+void lw_words_add_mark(lw_words *words, const char *mark)
+{
+    const uint32_t *source = lw_words_source(words);
+    if (!source)
+        return;
+    uint32_t before = (uint32_t)(source - words->at);
+    lw_words marked = {0};
+    lw_words_append(&marked, words->at, before);
+    lw_words_emit(&marked, SpvOpSourceExtension, NULL, 0, mark);
+    lw_words_append(&marked, source, words->count - before);
+    free(words->at);
+    *words = marked;
+}
+
+bool lw_words_have_mark(const lw_words *words, const char *mark)
+{
+    LW_EACH_INSTRUCTION(instruction, *words)
+        if (lw_word_op(instruction) == SpvOpSourceExtension &&
+            strcmp(lw_word_string(instruction, 1), mark) == 0)
+            return true;
+    return false;
+}
+
 const char *lw_words_string(const lw_words *words, uint32_t id)
 {
     LW_EACH_INSTRUCTION(instruction, *words)

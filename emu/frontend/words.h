@@ -42,10 +42,20 @@ void lw_words_copy(lw_words *words, const uint32_t *instruction);
 /* `string` may be NULL. It is cut to what one instruction holds; gives the bytes that went in. */
 size_t lw_words_emit(lw_words *words, SpvOp op, const uint32_t *operands, uint32_t count,
                      const char *string);
-#define LW_EMIT_STRING(words, string, op, ...) \
+#define LW_WORDS_EMIT_STRING(words, string, op, ...) \
     lw_words_emit(words, op, (const uint32_t[]){__VA_ARGS__}, \
                   sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t), string)
-#define LW_EMIT(words, op, ...) LW_EMIT_STRING(words, NULL, op, __VA_ARGS__)
+#define LW_WORDS_EMIT(words, op, ...) LW_WORDS_EMIT_STRING(words, NULL, op, __VA_ARGS__)
+
+static inline bool lw_words_are_from_glslang(const lw_words *words)
+{
+    enum { GLSLANG_GENERATOR = 8 };
+    return words->at[LW_HEADER_GENERATOR] >> 16 == GLSLANG_GENERATOR;
+}
+
+/* Our notes in a module are OpSourceExtension, which drivers ignore. It must have an OpSource. */
+void lw_words_add_mark(lw_words *words, const char *mark);
+bool lw_words_have_mark(const lw_words *words, const char *mark);
 
 /* The first OpSource, or NULL. */
 const uint32_t *lw_words_source(const lw_words *words);

@@ -1,5 +1,9 @@
 #include "tests/frontend/helpers.h"
 
+#include <dirent.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 lw_module *load_module(const char *path, const lw_compile_options *options)
 {
     char *error = NULL;
@@ -58,6 +62,44 @@ void expect_success(const char *const *command)
     test_output output = test_run_program(command, NULL);
     cr_expect_eq(output.status, 0, "%s: %s%s", command[1], output.out, output.err);
     test_output_free(&output);
+}
+
+void expect_file(const char *path, const char *expected)
+{
+    char *text = test_read_file(path, NULL);
+    cr_expect_str_eq(text, expected);
+    free(text);
+}
+
+size_t count_files(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    cr_assert(listing, "%s", folder);
+    size_t count = 0;
+    while (readdir(listing))
+        count++;
+    closedir(listing);
+    return count - 2;
+}
+
+void use_compiler(const char *script)
+{
+    test_write_text("compiler", script);
+    chmod("compiler", S_IRWXU);
+    setenv("LANEWISE_GLSLANG", "./compiler", 1);
+}
+
+void become_ordinary_user(void)
+{
+    enum { NOBODY = 65534 };
+    chmod(".", S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH);
+    if (getuid() == 0 && seteuid(NOBODY) != 0)
+        cr_skip_test("there is no other user to become");
+}
+
+void become_self(void)
+{
+    cr_assert_eq(seteuid(getuid()), 0);
 }
 
 void expect_message(char *message, const char *start, const char *part)

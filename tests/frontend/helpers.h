@@ -18,6 +18,16 @@ void save_spirv(lw_module *module, const char *path);
 void expect_success(const char *const *command);
 #define EXPECT_SUCCESS(...) expect_success((const char *const[]){"/usr/bin/env", __VA_ARGS__, NULL})
 
+void expect_file(const char *path, const char *expected);
+/* Hidden ones too. */
+size_t count_files(const char *folder);
+/* Puts a shell script in glslang's place. */
+void use_compiler(const char *script);
+/* Root ignores permissions, so it takes another's for a while. Anyone may then enter the working
+ * folder. */
+void become_ordinary_user(void);
+void become_self(void);
+
 /* Frees the message. */
 void expect_message(char *message, const char *start, const char *part);
 

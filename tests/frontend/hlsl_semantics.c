@@ -34,6 +34,33 @@ static const row miscompiled[] = {
     {"float2x2 m = float2x2(1, 2, 3, 4) * one;\n r = (m * m)._12;", 4},
     {"calls = 0; float s, c; sincos(count(), s, c); r = calls;", 1},
     {"r = lit(1, 2.0 * one, 3).z > 7;", 1},
+    {"int a[2] = {10, 10}, i = 0; a[i++] *= 0.5; r = a[0] * 10 + i;", 51},
+    {"int2 v = 10 * one; v *= float2(0.5, 0.25); r = v.y;", 2},
+    {"int i = -7 * one; i %= 5u; r = i;", 4},
+    {"r = (7 + 0.5) % (2);", 1.5},
+    {"r = (abs(float2(7.5, 1)) % 2).x;", 1.5},
+    {"calls = 0; float2x2 m = count(); r = calls;", 1},
+    {"calls = 0; r = ((float2x2)count())._22;", 1},
+    {"r = length(int2(3 * one, 4)) > 4;", 1},
+    {"int2 d = int2(3, 4) * one; r = floor(dot(d, d));", 25},
+    {"r = saturate(min(3 * one, 4));", 1},
+    {"r = WaveActiveBallot(min(t, 1)).x;", 14},
+    {"r = any(WaveActiveAllEqual(uint2(t, 7)));", 1},
+    {"r = dot(uint2(0x80000000u, 0) * one, uint2(1, 1)) >> 31;", 1},
+    {"float2 a[] = {1, 2, 3, 4}; r = a[1].x;", 3},
+    {"Pair a[] = {1, 2, 3, 4}; r = a[1].v.x;", 3},
+    {"r = (float2x2(1, 2, 3, 4) * float2x2(1, 2, 3, 4))._12;", 4},
+    {"float2x2 m = float2x2(1, 2, 3, 4) * one; r = mul(m, m * m)._11;", 19},
+    {"float2x2 m = float2x2(1, 2, 3, 4) * one; m *= m; r = m._12;", 4},
+    {"r = all(float2(1, 3) < float2(2, 2));", 0},
+    {"r = any(float2(0, 1)) + all(int2(256, 1));", 2},
+    {"r = dot(int2(1, 2), int2(3, 4));", 11},
+    {"calls = 0; uint2 h = f32tof16(float2(count(), 1)); r = calls;", 1},
+    {"calls = 0; float2 f = f16tof32(uint2(count(), 1)); r = calls;", 1},
+    {"calls = 0; float4 d = dst(count(), 1); r = calls;", 1},
+    {"double d = one + 1e-12L; r = max(d, 0) > 1;", 1},
+    {"double d = one + 1e-12L; r = clamp(d, 0, 2) > 1;", 1},
+    {"double d = 1e-50L * one; r = saturate(d) > 0;", 1},
 };
 
 /* glslang refuses these, or gives invalid code or an unset value. */
@@ -55,6 +82,17 @@ static const row supplied[] = {
     {"r = any(one) + all(0.0 * one);", 1},
     {"r = select(int2(one, 0), 3, select(one, 4, 5)).y;", 4},
     {"r = and(one > 0, or(one < 0, one == 1));", 1},
+    {"float n, stride; points.GetDimensions(n, stride); r = n;", 21},
+    {"calls = 0; uint a[2] = {1, 1}; float b; bump(a[count()], b); r = a[1] * 10 + b + calls;", 22},
+    {"r = normalize(min(-2.0 * one, 1)) + points[NonUniformResourceIndex(one)].x;", 2},
+    {"int whole; modf(2.5 * one, whole); r = whole;", 2},
+    {"int a[2][2] = {1, 2, 3, 4}; r = a[1][0];", 3},
+    {"Mixed m = {true, {1, 2, 3, 4}, float2(5, 6), 7, {8, 9,},}; r = m.m._22 * 10 + m.v.z;", 59},
+    {"float2x3 m = float2x3(1, 2, 3, 4, 5, 6) * one; r = (m * m)._13;", 9},
+    {"float2x2 m = float2x2(1, 2, 3, 4) * one; r = lerp(m, 3 * m, 0.5)._12;", 4},
+    {"calls = 0; float2x2 m[2] = {0, 0, 0, 0, 1, 2, 3, 4}; r = m[count()]._21_11.x + calls;", 4},
+    {"r = mul(2.5, one) + mul(int2(1, 2) * one, float2(1.5, 2));", 8},
+    {"bool b = true; b &= t > 1; r = b * 5 + -(one > 0);", 4},
     {"unsigned int u = -one; unsigned v = u; r = v >> 31;", 1},
 };
 
@@ -96,6 +134,10 @@ static const row already_right[] = {
     {"r = mixed[1].flag + mixed[0].flag;", 1},
     {"half h = 1.5 * one; min16int i = 3 * one; min16float m = h; r = m * i;", 4.5},
     {"r = initialised;", 7},
+    {"r = lerp(0, 4, float3(0, 0.5, 1) * one).y + max(0 * one, 0.5);", 2.5},
+    {"Counter c = {2}; c.step(); r = floor(c.value());", 3},
+    {"float half = 1.5, sample = 2; sample *= half; r = sample + 0xE+1;", 18},
+    {"int x = 0; switch (t) { case 2: x = 1; default: x += 2; } do x++; while (x < 5); r = x;", 5},
     {"int a = one, b; bump(a, b); r = a * 10 + b;", 21},
     {"Triangle zero = (Triangle)0; r = zero.c.z + 1;", 1},
     {"r = 1 << (33 * one);", 2},
@@ -110,6 +152,7 @@ static const char declarations[] =
     "struct Triangle { float3 a, b, c; };\n"
     "struct Mixed { bool flag; float2x3 m; float3 v; };\n"
     "struct Pair { float2 v; };\n"
+    "struct Counter { void step() { n++; } int value() { return n; } int n; };\n"
     "StructuredBuffer<float3> points;\n"
     "StructuredBuffer<Triangle> triangles;\n"
     "StructuredBuffer<Mixed> mixed;\n"
@@ -169,7 +212,9 @@ static void check_source_and_its_spirv(const row *rows, size_t count)
 {
     write_kernel(rows, count);
     check_rows("rows.hlsl", rows, count, true);
-    save_spirv(load_module("rows.hlsl", NULL), "rows.spv");
+    lw_module *module = load_module("rows.hlsl", NULL);
+    cr_expect_str_empty(lw_module_log(module), "%s", lw_module_log(module));
+    save_spirv(module, "rows.spv");
     check_rows("rows.spv", rows, count, true);
     EXPECT_SUCCESS("spirv-val", "--target-env", "vulkan1.1", "--scalar-block-layout", "rows.spv");
 }
@@ -229,10 +274,107 @@ Test(hlsl_semantics, a_users_own_spv_from_glslang_is_corrected)
     check_rows("plain.spv", rows, LW_COUNT(rows), true);
 }
 
-Test(hlsl_semantics, an_ambiguous_matrix_product_is_refused)
+Test(hlsl_semantics, what_cannot_be_made_right_is_refused_by_name_and_line)
 {
-    write_kernel(&(row){"float2x2 m = one; r = mul(m, m * m)._11;", 0}, 1);
-    expect_message(load_error("rows.hlsl", NULL), "rows.hlsl:18: error: ", "* between matrices");
+    static const char *const cases[][2] = {
+        {"float2x2 m = one; r = all(m == m);", "== that gives a matrix"},
+        {"int2x2 m = one; r = (m + m)._11;", "+ that gives a matrix of integers"},
+        {"float2x2 m = one; r = any(m);", "any of a matrix"},
+        {"float a[4] = {points[0], 1};", "an item that fills more than one element"},
+        {"uint low, high; asuint((double)one, low, high);", "asuint of a double"},
+        {"r = raw.Load<Pair>(0).v.x;", "Load<T>"},
+        {"r = msad4(1, 2, 3).x;", "msad4"},
+        {"r = 0x100000000;", "a literal of 64 bits"},
+        {"struct S { [[vk::offset(8)]] float x; };", "vk::offset"},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        write_kernel(&(row){cases[i][0], 0}, 1);
+        expect_message(load_error("rows.hlsl", NULL),
+                       "rows.hlsl:19: error: unsupported: ", cases[i][1]);
+    }
+}
+
+Test(hlsl_semantics, a_function_that_is_never_called_is_not_refused)
+{
+    test_enter_scratch();
+    test_write_text("k.hlsl",
+                    "RWStructuredBuffer<int> r; bool unused(float2x2 m) { return any(m); }\n"
+                    "[numthreads(1, 1, 1)] void main() { r[0] = 4; }");
+    cr_expect_eq(first_result(load_module("k.hlsl", NULL)), 4);
+}
+
+Test(hlsl_semantics, texels_are_read_before_they_are_changed)
+{
+    test_kernel *kernel =
+        test_compile("k.hlsl",
+                     "RWTexture2D<int> image; Texture2D<int> other; static int calls;\n"
+                     "void twice(inout int x) { x *= 2; }\n"
+                     "[numthreads(1, 1, 1)] void main() {\n"
+                     "    twice(image[uint2(calls++, 0)]);\n"
+                     "    image[uint2(calls++, 0)] *= 0.5;\n"
+                     "    int loaded = other.Load(int3(calls++, 0, 0));\n"
+                     "    image[uint2(2, 0)] = loaded + calls;\n"
+                     "}\n",
+                     NULL);
+    int texels[] = {3, 10, 0}, others[] = {0, 0, 40};
+    TEST_BIND(kernel, "image", texels);
+    TEST_BIND(kernel, "other", others);
+    test_binding(kernel, "image")->texture = test_binding(kernel, "other")->texture =
+        (lw_texture){.format = lw_texel_format_named("r32i"), .size = {3, 1}};
+    test_run_clean(kernel, 1, 0);
+    cr_expect(texels[0] == 6 && texels[1] == 5 && texels[2] == 43);
+    test_kernel_free(kernel);
+}
+
+Test(hlsl_semantics, stated_offsets_hold_in_any_order_and_only_in_their_cbuffer)
+{
+    test_kernel *kernel = test_compile(
+        "k.hlsl",
+        "cbuffer Stated { float b : packoffset(c1.y); float2 a : packoffset(c0.z); };\n"
+        "cbuffer Packed { float array[2]; float after; };\n"
+        "float loose; float placed : register(c2);\n"
+        "RWStructuredBuffer<float> r;\n"
+        "[WaveSize(8)] [numthreads(1, 1, 1)] void main() {\n"
+        "    r[0] = a.y; r[1] = b; r[2] = after; r[3] = placed; r[4] = loose;\n"
+        "    r[5] = WaveGetLaneCount();\n"
+        "}\n",
+        NULL);
+    float words[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, results[6];
+    const float expected[] = {3, 5, 5, 8, 9, 8};
+    const char *blocks[] = {"Stated", "Packed", "$Global"};
+    for (size_t i = 0; i < LW_COUNT(blocks); i++)
+        test_bind_copy(kernel, blocks[i], words, sizeof words);
+    TEST_BIND(kernel, "r", results);
+    test_run_clean(kernel, 1, 0);
+    for (size_t i = 0; i < LW_COUNT(results); i++)
+        cr_expect(results[i] == expected[i], "result %zu is %g", i, results[i]);
+    test_kernel_free(kernel);
+}
+
+static lw_module *load_with_cbuffer(const char *members)
+{
+    char *source = lw_format("cbuffer C { %s\n float after; }; RWStructuredBuffer<float> r;\n"
+                             "[numthreads(1, 1, 1)] void main() { r[0] = after; }",
+                             members);
+    test_write_text("k.hlsl", source);
+    free(source);
+    return load_module("k.hlsl", NULL);
+}
+
+Test(hlsl_semantics, spirv_is_handed_out_only_with_a_layout_that_vulkan_allows)
+{
+    test_enter_scratch();
+    save_spirv(load_with_cbuffer("row_major float2x4 whole; float3x3 m;"), "k.spv");
+    EXPECT_SUCCESS("spirv-val", "--target-env", "vulkan1.1", "--scalar-block-layout", "k.spv");
+    lw_module *module = load_with_cbuffer("row_major float3x3 m[2];");
+    char *error = NULL;
+    size_t count;
+    cr_expect_null(lw_module_spirv(module, NULL, &count, &error));
+    expect_message(error, "k.hlsl:2: error: ", "'after' uses the last register");
+    lw_program *program = lw_module_lower(module, NULL, NULL, 0, NULL);
+    cr_expect(program);
+    lw_program_free(program);
+    lw_module_free(module);
 }
 
 Test(hlsl_semantics, counters_move_once_for_each_call)

@@ -250,6 +250,17 @@ Test(languages, unity_kernels_have_their_own_macros_and_declarations)
     expect_declarations("k.spv", NULL);
 }
 
+Test(languages, unitys_first_keyword_holds_unless_another_is_defined)
+{
+    static const char source[] =
+        "#pragma multi_compile LOW HIGH\n#pragma multi_compile_local _ FOG\n"
+        "RWStructuredBuffer<int> r; [numthreads(1, 1, 1)] void main() {\n"
+        "#if LOW && !FOG\nr[0] = 1;\n#else\nr[0] = 2;\n#endif\n}";
+    cr_expect_eq(result_of("k.compute", source, NULL), 1);
+    lw_compile_options high = {.defines = (const char *[]){"HIGH", NULL}};
+    cr_expect_eq(result_of("k.compute", source, &high), 2);
+}
+
 Test(languages, an_hlsl_entry_may_share_its_name_with_a_helper)
 {
     cr_expect_eq(result_of("k.hlsl",

@@ -38,6 +38,10 @@ tests_fuzz_spirv_SOURCES = tests/fuzz/spirv.c tests/fuzz/spirv_mutator.c
 tests_fuzz_spirv_LDADD = $(FUZZ_LIBS)
 EXTRA_DIST += tests/fuzz/spirv.seeds tests/fuzz/features
 
+FUZZERS += tests/fuzz/frontend
+tests_fuzz_frontend_LDADD = $(FUZZ_LIBS)
+EXTRA_DIST += tests/fuzz/frontend.seeds tests/fuzz/frontend.dict
+
 EXTRA_PROGRAMS += $(FUZZERS)
 EXTRA_LTLIBRARIES += tests/fuzz/libfuzz.la
 tests_fuzz_libfuzz_la_SOURCES = tests/fuzz/bounded_run.c tests/fuzz/bounded_run.h tests/fuzz/fuzz.h

@@ -1,6 +1,6 @@
 /* glslang turns a ByteAddressBuffer's offset into an index, which loses the low bits. Where those
  * are not zero, a load of that one byte now goes first, and is the misaligned access. */
-#include "emu/frontend/hlsl/alignment.h"
+#include "emu/frontend/hlsl/hlsl.h"
 #include "isa/builder.h"
 
 /* What is known of a register, or of a temporary's content. */

@@ -1,9 +1,6 @@
-#include "emu/base/embed.h"
+#include "emu/frontend/hlsl/adapt.h"
 #include "emu/frontend/hlsl/hlsl.h"
 
-LW_EMBED(lw_hlsl_prelude, "emu/frontend/preludes/hlsl.hlsl");
-
-#define PRELUDE (LW_STAGED_PREFIX "prelude")
 #define PREPROCESSED (LW_STAGED_PREFIX "preprocessed")
 
 /* glslang's own preprocessor refuses much that FXC and DXC take. */
@@ -18,8 +15,8 @@ static const char *const preprocessor_flags[] = {"-E",
                                                  "-fno-crash-diagnostics",
                                                  "-w",
                                                  "-Wno-invalid-token-paste",
-                                                 "-include",
-                                                 PRELUDE,
+                                                 "-D__HLSL_VERSION=2018",
+                                                 "-DSHADER_STAGE_COMPUTE=1",
                                                  "-o",
                                                  LW_TASK_OUTPUT,
                                                  NULL};
@@ -47,48 +44,28 @@ char *lw_preprocess_hlsl(lw_build *build, const lw_strings *defines, char **erro
     LW_EACH(define, build->defines)
         lw_strings_add(arguments, "-D%s", *define);
     lw_task_add_sources(&task, arguments, &build->sources);
-    lw_task_add_text(&task, PRELUDE, lw_hlsl_prelude);
     lw_strings_add(arguments, "%s", build->sources.files.at[0].staged_name);
     lw_task_result result;
     lw_text text = {0};
     if (lw_task_run(&task, &result, error))
         lw_accept_output(build, &result, &text, error);
-    return text.bytes;
+    if (text.length <= LW_MAX_SOURCE_BYTES && !(text.bytes && lw_has_too_many_tokens(text.bytes)))
+        return text.bytes;
+    free(text.bytes);
+    lw_fail(error,
+            "%s: error: after preprocessing, the source exceeds the limit of %d bytes or %d tokens",
+            build->sources.files.at[0].name, LW_MAX_SOURCE_BYTES, LW_MAX_TOKENS);
+    return NULL;
 }
 
 static bool run_glslang(const lw_build *build, const char *text, const char *entry,
                         lw_task_result *result, char **error)
 {
-    lw_strings target = {0};
-    bool ran = lw_add_glslang_target(build, "vulkan1.1", &target, error);
-    if (ran) {
-        lw_task task = lw_build_task(build);
-        lw_strings *arguments = lw_task_add_command(&task, LW_TOOL_GLSLANG, glslang_flags);
-        lw_strings_add_list(arguments, (const char *[]){"-e", entry, NULL});
-        lw_strings_add_all(arguments, &target);
-        lw_task_add_text(&task, PREPROCESSED, text);
-        ran = lw_run_glslang(&task, result, error);
-    }
-    lw_strings_free(&target);
-    return ran;
-}
-
-/* The two rules for a loop variable's scope can give different results, so the old one applies
- * only to source that needs it. */
-static bool run_adapted(const lw_build *build, const char *preprocessed, const char *entry,
-                        lw_task_result *result, char **error)
-{
-    char *narrow = lw_adapt_hlsl(preprocessed, entry, false), *wide = NULL;
-    bool ran = run_glslang(build, narrow, entry, result, error);
-    if (ran && !result->succeeded && strstr(result->log, "unknown variable"))
-        wide = lw_adapt_hlsl(preprocessed, entry, true);
-    if (wide && strcmp(wide, narrow) != 0) {
-        lw_task_result_free(result);
-        ran = run_glslang(build, wide, entry, result, error);
-    }
-    free(wide);
-    free(narrow);
-    return ran;
+    lw_task task = lw_build_task(build);
+    lw_strings *arguments = lw_task_add_command(&task, LW_TOOL_GLSLANG, glslang_flags);
+    lw_strings_add_list(arguments, (const char *[]){"-e", entry, NULL});
+    lw_task_add_text(&task, PREPROCESSED, text);
+    return lw_run_glslang(&task, build->target_env, result, error);
 }
 
 /* glslang words this as a warning, and leaves out the name. */
@@ -103,21 +80,50 @@ static bool check_entry_found(const lw_build *build, const char *entry, lw_task_
                    build->sources.files.at[0].name, entry);
 }
 
-bool lw_compile_hlsl(lw_build *build, const lw_hlsl_entry *entry, lw_words *words, char **error)
+static bool compile_adapted(lw_build *build, const lw_adapted_hlsl *adapted, const char *entry,
+                            lw_words *words, char **error)
+{
+    if (adapted->refusal) {
+        lw_build_fail(build, adapted->refusal, error);
+        return false;
+    }
+    lw_task_result result;
+    if (!run_glslang(build, adapted->text, entry, &result, error) ||
+        !check_entry_found(build, entry, &result, error) ||
+        !lw_accept_spirv(build, &result, words, error))
+        return false;
+    if (adapted->warning)
+        lw_build_warn(build, adapted->warning);
+    return true;
+}
+
+static void describe_overlap(const lw_build *build, const lw_hlsl_uniform *uniform, char **error)
+{
+    char *message = lw_format(
+        "%serror: unsupported in SPIR-V for Vulkan: '%s' uses the last register of a row_major "
+        "matrix; move it, or give the matrix four columns",
+        uniform->place, strchr(uniform->name, '.') + 1);
+    lw_build_fail(build, message, error);
+    free(message);
+}
+
+bool lw_compile_hlsl(lw_build *build, const lw_hlsl_entry *entry, lw_words *words,
+                     char **unfit_for_vulkan, char **error)
 {
     char *preprocessed = lw_preprocess_hlsl(build, &entry->defines, error);
     if (!preprocessed)
         return false;
-    lw_task_result result;
-    bool compiled = run_adapted(build, preprocessed, entry->name, &result, error) &&
-                    check_entry_found(build, entry->name, &result, error) &&
-                    lw_accept_spirv(build, &result, words, error);
+    lw_adapted_hlsl adapted = lw_adapt_hlsl(preprocessed, entry->name);
+    bool compiled = compile_adapted(build, &adapted, entry->name, words, error);
     if (compiled) {
-        char *named = lw_restore_names(&build->sources, preprocessed);
+        char *named = lw_restore_quoted_names(&build->sources, preprocessed);
         lw_embed_sources(words, &build->sources, named);
-        compiled = lw_correct_hlsl(words, build->sources.files.at[0].name, named, error);
         free(named);
+        compiled = lw_correct_hlsl(words, build->sources.files.at[0].name, &adapted.layouts, error);
     }
+    if (adapted.layouts.overlapping)
+        describe_overlap(build, adapted.layouts.overlapping, unfit_for_vulkan);
+    lw_adapted_hlsl_free(&adapted);
     free(preprocessed);
     return compiled;
 }

@@ -5,9 +5,8 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { GLSLANG_GENERATOR = 8, MAX_IDS = 1 << 22, MAX_COMPONENTS = 4 };
+enum { MAX_IDS = 1 << 22, MAX_COMPONENTS = 4 };
 
-/* A corrected module says so in an OpSourceExtension, which drivers ignore. */
 static const char corrected_mark[] = "LANEWISE_hlsl_corrected_1";
 
 const uint32_t *lw_definition(const lw_correction *state, uint32_t id)
@@ -39,7 +38,7 @@ static bool gives_integers(const lw_correction *state, const uint32_t *instructi
 
 /* Emits an instruction of a type, a new id and the operands, and gives the id. */
 #define ADD_VALUE(state, op, type, ...) \
-    (LW_EMIT(&(state)->out, op, type, (state)->bound, __VA_ARGS__), (state)->bound++)
+    (LW_WORDS_EMIT(&(state)->out, op, type, (state)->bound, __VA_ARGS__), (state)->bound++)
 
 static uint32_t *copy(lw_correction *state, const uint32_t *instruction)
 {
@@ -69,31 +68,18 @@ static bool correct_extended(lw_correction *state, const uint32_t *in)
         return false;
     if (function == GLSLstd450Fma && gives_integers(state, in)) {
         uint32_t product = ADD_VALUE(state, SpvOpIMul, type, a, b);
-        LW_EMIT(&state->out, SpvOpIAdd, type, result, product, lw_word(in, 7));
+        LW_WORDS_EMIT(&state->out, SpvOpIAdd, type, result, product, lw_word(in, 7));
     } else if (function == GLSLstd450Ldexp &&
                lw_word_op(scalar_of(state, type_of(state, b))) == SpvOpTypeFloat) {
         uint32_t power = ADD_VALUE(state, SpvOpExtInst, type, set, GLSLstd450Exp2, b);
-        LW_EMIT(&state->out, SpvOpFMul, type, result, a, power);
+        LW_WORDS_EMIT(&state->out, SpvOpFMul, type, result, a, power);
     } else if (function == GLSLstd450SAbs &&
                !lw_word(scalar_of(state, lw_definition(state, type)), 3)) {
-        LW_EMIT(&state->out, SpvOpCopyObject, type, result, a);
+        LW_WORDS_EMIT(&state->out, SpvOpCopyObject, type, result, a);
     } else {
         copy(state, in)[4] = nan_aware(function);
     }
     return true;
-}
-
-static void multiply_columns(lw_correction *state, const uint32_t *in)
-{
-    const uint32_t *matrix = lw_definition(state, lw_word(in, 1));
-    uint32_t operands[2 + MAX_COMPONENTS] = {lw_word(in, 1), lw_word(in, 2)};
-    uint32_t column = lw_word(matrix, 2), count = component_count(matrix);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t a = ADD_VALUE(state, SpvOpCompositeExtract, column, lw_word(in, 3), i);
-        uint32_t b = ADD_VALUE(state, SpvOpCompositeExtract, column, lw_word(in, 4), i);
-        operands[2 + i] = ADD_VALUE(state, SpvOpFMul, column, a, b);
-    }
-    lw_words_emit(&state->out, SpvOpCompositeConstruct, operands, 2 + count, NULL);
 }
 
 /* WaveActiveAllEqual answers for each component; glslang spreads one answer over them all. */
@@ -135,7 +121,7 @@ static bool correct_atomic(lw_correction *state, const uint32_t *in)
     }
     copy(state, words);
     if (in[1] != word_type)
-        LW_EMIT(&state->out, SpvOpBitcast, in[1], in[2], words[2]);
+        LW_WORDS_EMIT(&state->out, SpvOpBitcast, in[1], in[2], words[2]);
     return true;
 }
 
@@ -145,35 +131,38 @@ static bool correct_variable(lw_correction *state, const uint32_t *in)
     if (lw_word_count(in) != 4 || in[3] != SpvStorageClassPrivate)
         return false;
     uint32_t zero = state->bound++;
-    LW_EMIT(&state->out, SpvOpConstantNull, lw_word(lw_definition(state, in[1]), 3), zero);
-    LW_EMIT(&state->out, SpvOpVariable, in[1], in[2], in[3], zero);
+    LW_WORDS_EMIT(&state->out, SpvOpConstantNull, lw_word(lw_definition(state, in[1]), 3), zero);
+    LW_WORDS_EMIT(&state->out, SpvOpVariable, in[1], in[2], in[3], zero);
     return true;
 }
 
 /* GetDimensions stores the count, and then the padded stride as a constant. */
-static void correct_reported_stride(lw_correction *state, uint32_t *length)
+static void note_length(lw_correction *state, const uint32_t *in)
 {
-    uint32_t stride = lw_buffer_stride(state, lw_word(length, 3)), stores = 0;
-    const uint32_t *end = state->in->at + state->in->count;
-    if (stride <= sizeof(uint32_t)) /* not padded, and perhaps a raw buffer, which gives none */
-        return;
-    for (uint32_t *next = length; next < end; next += lw_word_count(next)) {
-        if (lw_word_op(next) != SpvOpStore || ++stores < 2)
-            continue;
-        const uint32_t *old = lw_definition(state, lw_word(next, 2));
-        if (lw_word_op(old) != SpvOpConstant || lw_word_count(old) != 4)
-            return;
-        float as_float = (float)stride;
-        if (!gives_integers(state, old))
-            memcpy(&stride, &as_float, sizeof stride);
-        next[2] = state->bound++;
-        LW_EMIT(&state->constants, SpvOpConstant, old[1], next[2], stride);
-        return;
-    }
+    const uint32_t *block = lw_definition(state, lw_word(type_of(state, lw_word(in, 3)), 3));
+    uint32_t array = lw_word(block, 2);
+    state->measured_stride = array < state->id_count ? state->strides[array] : 0;
+    /* Not padded, and perhaps a raw buffer, which gives no stride. */
+    state->stores_to_stride = state->measured_stride > sizeof(uint32_t) ? 2 : 0;
+}
+
+static bool correct_reported_stride(lw_correction *state, const uint32_t *store)
+{
+    const uint32_t *old = lw_definition(state, lw_word(store, 2));
+    if (!state->stores_to_stride || --state->stores_to_stride || lw_word_op(old) != SpvOpConstant ||
+        lw_word_count(old) != 4)
+        return false;
+    uint32_t stride = state->measured_stride;
+    float as_float = (float)stride;
+    if (!gives_integers(state, old))
+        memcpy(&stride, &as_float, sizeof stride);
+    LW_WORDS_EMIT(&state->constants, SpvOpConstant, old[1], state->bound, stride);
+    copy(state, store)[2] = state->bound++;
+    return true;
 }
 
 /* False if the instruction is to stay as it is. */
-static bool correct_instruction(lw_correction *state, uint32_t *in)
+static bool correct_instruction(lw_correction *state, const uint32_t *in)
 {
     switch (lw_word_op(in)) {
     case SpvOpSMod:
@@ -195,8 +184,10 @@ static bool correct_instruction(lw_correction *state, uint32_t *in)
         set_op(copy(state, in), SpvOpCopyObject);
         return true;
     case SpvOpArrayLength:
-        correct_reported_stride(state, in);
+        note_length(state, in);
         return false;
+    case SpvOpStore:
+        return correct_reported_stride(state, in);
     case SpvOpExtInst:
         return correct_extended(state, in);
     case SpvOpCompositeConstruct:
@@ -209,21 +200,14 @@ static bool correct_instruction(lw_correction *state, uint32_t *in)
     }
 }
 
-static void rewrite(lw_correction *state, const bool *componentwise)
+static void rewrite(lw_correction *state)
 {
     uint32_t first_function = 0;
-    const uint32_t *source = lw_words_source(state->in);
     lw_words_append(&state->out, state->in->at, LW_HEADER_WORDS);
     LW_EACH_INSTRUCTION(instruction, *state->in) {
-        SpvOp op = lw_word_op(instruction);
-        uint32_t id = lw_word(instruction, 2);
-        if (instruction == source)
-            lw_words_emit(&state->out, SpvOpSourceExtension, NULL, 0, corrected_mark);
-        if (op == SpvOpFunction && !first_function)
+        if (lw_word_op(instruction) == SpvOpFunction && !first_function)
             first_function = state->out.count;
-        if (op == SpvOpMatrixTimesMatrix && id < state->id_count && componentwise[id])
-            multiply_columns(state, instruction);
-        else if (!correct_instruction(state, instruction))
+        if (!correct_instruction(state, instruction))
             copy(state, instruction);
     }
     first_function = first_function ? first_function : state->out.count;
@@ -247,39 +231,35 @@ static uint32_t defined_id(const lw_correction *state, const uint32_t *instructi
 static bool needs_correction(const lw_words *words)
 {
     const uint32_t *source = lw_words_source(words);
-    if (words->at[LW_HEADER_GENERATOR] >> 16 != GLSLANG_GENERATOR || !source ||
-        lw_word(source, 1) != SpvSourceLanguageHLSL)
-        return false;
-    LW_EACH_INSTRUCTION(instruction, *words)
-        if (lw_word_op(instruction) == SpvOpSourceExtension &&
-            strcmp(lw_word_string(instruction, 1), corrected_mark) == 0)
-            return false;
-    return true;
+    return lw_words_are_from_glslang(words) && source &&
+           lw_word(source, 1) == SpvSourceLanguageHLSL &&
+           !lw_words_have_mark(words, corrected_mark);
 }
 
-bool lw_correct_hlsl(lw_words *words, const char *name, const char *preprocessed, char **error)
+bool lw_correct_hlsl(lw_words *words, const char *name, lw_hlsl_layouts *layouts, char **error)
 {
     if (!needs_correction(words))
         return true;
     uint32_t bound = words->at[LW_HEADER_BOUND];
     if (bound > MAX_IDS)
         return lw_fail(error, "%s: error: the module exceeds the limit of %d ids", name, MAX_IDS);
-    lw_correction state = {words, bound, lw_alloc(bound, sizeof(uint32_t *)), bound,
-                           .preprocessed = preprocessed};
+    lw_correction state = {words,
+                           bound,
+                           lw_alloc(bound, sizeof(uint32_t *)),
+                           lw_alloc(bound, sizeof(uint32_t)),
+                           bound,
+                           .layouts = layouts};
     LW_EACH_INSTRUCTION(instruction, *words) {
         uint32_t id = defined_id(&state, instruction);
         if (id && id < bound && !state.definitions[id])
             state.definitions[id] = instruction;
     }
-    bool *componentwise = lw_alloc(bound, sizeof *componentwise);
-    bool corrected = lw_find_componentwise_products(&state, componentwise, error);
-    if (corrected) {
-        lw_repack_buffers(&state);
-        rewrite(&state, componentwise);
-    }
-    free(componentwise);
+    lw_repack_buffers(&state);
+    rewrite(&state);
+    lw_words_add_mark(words, corrected_mark);
     free((void *)state.definitions);
+    free(state.strides);
     free(state.out.at);
     free(state.constants.at);
-    return corrected;
+    return true;
 }

@@ -2,17 +2,19 @@
 #ifndef LW_EMU_FRONTEND_HLSL_CORRECTION_H
 #define LW_EMU_FRONTEND_HLSL_CORRECTION_H
 
-#include "emu/frontend/tokens.h"
+#include "emu/frontend/hlsl/layouts.h"
 #include "emu/frontend/words.h"
 
 typedef struct lw_correction {
     lw_words *in;
     uint32_t id_count;            /* of the input */
     const uint32_t **definitions; /* by id */
+    uint32_t *strides;            /* of arrays, by id, once they are packed */
     uint32_t bound;               /* the next free id */
     lw_words out;
-    lw_words constants;       /* new ones, which go before the first function */
-    const char *preprocessed; /* NULL unless we compiled the module ourselves */
+    lw_words constants;                         /* new ones, which go before the first function */
+    uint32_t measured_stride, stores_to_stride; /* of the last GetDimensions */
+    lw_hlsl_layouts *layouts;                   /* NULL unless we compiled the module ourselves */
 } lw_correction;
 
 /* An OpNop if the id has no definition. */
@@ -20,11 +22,5 @@ const uint32_t *lw_definition(const lw_correction *state, uint32_t id);
 
 /* Gives buffers the offsets and strides that Direct3D does, in place. */
 void lw_repack_buffers(lw_correction *state);
-/* The stride of the structured buffer that a pointer refers to, or 0. */
-uint32_t lw_buffer_stride(const lw_correction *state, uint32_t pointer);
-
-/* Marks, by id, each OpMatrixTimesMatrix that the source spells with `*`. Fails if one statement
- * has both those and mul(). */
-bool lw_find_componentwise_products(const lw_correction *state, bool *marks, char **error);
 
 #endif

@@ -15,7 +15,7 @@ void lw_hlsl_entries_free(lw_hlsl_entries *entries)
 /* NULL if there is one of that name already. */
 static lw_hlsl_entry *add_entry(lw_hlsl_entries *entries, lw_span name)
 {
-    if (entries->count == MAX_ENTRIES)
+    if (entries->count > MAX_ENTRIES)
         return NULL;
     LW_EACH(entry, *entries)
         if (lw_span_is(name, entry->name))
@@ -52,52 +52,93 @@ static void read_pragmas(lw_hlsl_entries *entries, const char *text)
             read_pragma(entries, &token);
 }
 
+static bool defines(const char *define, lw_span name)
+{
+    return lw_spans_equal(name, (lw_span){define, (uint32_t)strcspn(define, "=")});
+}
+
+/* Of the keywords in `#pragma multi_compile A B`, Unity defines the first unless another is chosen.
+ * Underscores stand for none. */
+static void choose_keyword(lw_strings *chosen, const lw_token *directive)
+{
+    lw_lexer lexer = lw_lex_directive(directive);
+    lw_token pragma = lw_next_token(&lexer), kind = lw_next_token(&lexer);
+    lw_token first = lw_next_token(&lexer);
+    if (!lw_token_is(&pragma, "pragma") ||
+        !lw_token_among(&kind, "multi_compile multi_compile_local") ||
+        first.kind != LW_TOKEN_WORD || strspn(first.span.text, "_") == first.span.length)
+        return;
+    for (lw_token keyword = first; keyword.kind; keyword = lw_next_token(&lexer))
+        LW_EACH(define, *chosen)
+            if (defines(*define, keyword.span))
+                return;
+    LW_PUSH(*chosen, lw_span_copy(first.span));
+}
+
+static void choose_keywords(lw_strings *chosen, const char *text)
+{
+    lw_lexer lexer = lw_lex_text(text);
+    for (lw_token token; (token = lw_next_token(&lexer)).kind;)
+        if (token.kind == LW_TOKEN_DIRECTIVE)
+            choose_keyword(chosen, &token);
+}
+
 static bool is_macro_of_pragma(const lw_hlsl_entries *entries, lw_span name)
 {
     LW_EACH(entry, *entries)
         LW_EACH(define, entry->defines)
-            if (lw_spans_equal(name, (lw_span){*define, (uint32_t)strcspn(*define, "=")}))
+            if (defines(*define, name))
                 return true;
     return false;
 }
 
-/* The name of the function that the attribute at `open` belongs to, or NULL. */
-static const lw_token *attributed_function(const lw_token *open)
+/* The last word after a list of attributes: a function's name, if a parenthesis follows. */
+static const lw_token *attributed_word(const lw_token *token)
 {
-    const lw_token *token = open;
     while (lw_token_is(token, "["))
         token = lw_closing_bracket(token) + 1;
     while (token->kind == LW_TOKEN_WORD)
         token++;
-    return lw_token_is(token, "(") && token[-1].kind == LW_TOKEN_WORD ? token - 1 : NULL;
+    return token - 1;
 }
 
 static void read_functions(lw_hlsl_entries *entries, const char *preprocessed)
 {
     lw_tokens tokens = lw_tokenize(preprocessed);
-    for (const lw_token *token = tokens.first; token->kind; token++) {
-        if (!lw_token_is(token, "[") ||
-            !lw_token_among(token + 1, "numthreads NumThreads NUMTHREADS numThreads"))
+    for (const lw_token *token = tokens.first; token->kind && entries->count <= MAX_ENTRIES;
+         token++) {
+        if (!lw_token_is(token, "[") || !lw_token_is_in_any_case(token + 1, "numthreads"))
             continue;
-        const lw_token *name = attributed_function(token);
-        if (name && !is_macro_of_pragma(entries, name->span))
-            add_entry(entries, name->span);
+        token = attributed_word(token);
+        if (token->kind == LW_TOKEN_WORD && lw_token_is(token + 1, "(") &&
+            !is_macro_of_pragma(entries, token->span))
+            add_entry(entries, token->span);
     }
     free(tokens.storage);
+}
+
+void lw_read_hlsl_entries(lw_hlsl_entries *entries, const char *preprocessed)
+{
+    read_pragmas(entries, preprocessed);
+    read_functions(entries, preprocessed);
 }
 
 bool lw_find_hlsl_entries(lw_build *build, lw_hlsl_entries *entries, char **error)
 {
     read_pragmas(entries, build->sources.files.at[0].text);
+    choose_keywords(&build->defines, build->sources.files.at[0].text);
     bool needs_defines = false;
     LW_EACH(entry, *entries)
         needs_defines |= entry->defines.count > 0;
+    /* Without a kernel's macros, the source may stop at an #error. */
     char *preprocessed = lw_preprocess_hlsl(build, NULL, needs_defines ? NULL : error);
     if (!preprocessed)
         return needs_defines;
-    read_pragmas(entries, preprocessed);
-    read_functions(entries, preprocessed);
+    lw_read_hlsl_entries(entries, preprocessed);
     free(preprocessed);
+    if (entries->count > MAX_ENTRIES)
+        return lw_fail(error, "%s: error: the source exceeds the limit of %d entry points",
+                       build->sources.files.at[0].name, MAX_ENTRIES);
     return entries->count ||
            lw_fail(error,
                    "%s: error: no compute entry point: no function has a [numthreads] attribute",

@@ -4,10 +4,8 @@
 #define LW_EMU_FRONTEND_HLSL_HLSL_H
 
 #include "emu/frontend/compile.h"
+#include "emu/frontend/hlsl/layouts.h"
 #include "isa/program.h"
-
-/* The names that the prelude declares start so. */
-#define LW_PRELUDE_PREFIX "lanewise_"
 
 typedef struct lw_hlsl_entry {
     char *name;
@@ -16,21 +14,23 @@ typedef struct lw_hlsl_entry {
 
 typedef LW_ARRAY(lw_hlsl_entry) lw_hlsl_entries;
 
+/* Adds those that #pragma kernel names, and those with [numthreads]. */
+void lw_read_hlsl_entries(lw_hlsl_entries *entries, const char *preprocessed);
 /* The caller frees the entries, also after a failure. */
 bool lw_find_hlsl_entries(lw_build *build, lw_hlsl_entries *entries, char **error);
 void lw_hlsl_entries_free(lw_hlsl_entries *entries);
 
 /* The source after the preprocessor, with #line directives. `defines` may be NULL. */
 char *lw_preprocess_hlsl(lw_build *build, const lw_strings *defines, char **error);
-/* Respells what glslang refuses or gets wrong, keeping every line's number. With
- * `wide_loop_scope`, a for loop's variable outlives the loop, as it does in FXC. */
-char *lw_adapt_hlsl(const char *preprocessed, const char *entry, bool wide_loop_scope);
-bool lw_compile_hlsl(lw_build *build, const lw_hlsl_entry *entry, lw_words *words, char **error);
+/* A module that we can run may be no valid SPIR-V; then `unfit_for_vulkan` gets the reason. */
+bool lw_compile_hlsl(lw_build *build, const lw_hlsl_entry *entry, lw_words *words,
+                     char **unfit_for_vulkan, char **error);
 
 /* Corrects a module that glslang made from HLSL, once; leaves any other as it is. The words are
- * untrusted. `preprocessed` is its source with the user's file names, or NULL if that is unknown.
- */
-bool lw_correct_hlsl(lw_words *words, const char *name, const char *preprocessed, char **error);
+ * untrusted. `layouts` is NULL unless we compiled it ourselves. */
+bool lw_correct_hlsl(lw_words *words, const char *name, lw_hlsl_layouts *layouts, char **error);
+/* Lets the checks see a ByteAddressBuffer offset that is no multiple of 4. */
+void lw_probe_byte_offsets(lw_program *program);
 
 /* Gives an initial state to each sampler whose name spells one. */
 void lw_set_inline_samplers(lw_program *program);
