@@ -6,9 +6,12 @@
 
 #include <inttypes.h>
 
+/* The focus's group is under way, unless an input file has changed since the run before. */
 lw_viewpoint lw_focus_view(const lw_debugger *d)
 {
-    return (lw_viewpoint){lw_replay_group(&d->replay, d->focus.group), d->focus.thread};
+    const lw_group *group = lw_replay_group(&d->replay, d->focus.group);
+    group = group ? group : d->replay.now.group;
+    return (lw_viewpoint){group, LW_MIN(d->focus.thread, group->thread_count - 1)};
 }
 
 lw_position lw_focus_position(const lw_debugger *d)

@@ -45,7 +45,7 @@ uint32_t lw_focus_begins_line(const lw_debugger *d, const lw_event *event)
 static bool focus_has_ended(const mover *m)
 {
     const lw_debugger *d = m->d;
-    const lw_group *group = lw_focus_view(d).group;
+    const lw_group *group = lw_replay_group(&d->replay, d->focus.group);
     if (!group || d->replay.serial != m->serial)
         return true;
     uint32_t size = d->focus.whole_warp ? lw_warp_size_of(group) : 1;

@@ -9,7 +9,6 @@
 #include <histedit.h>
 #include <locale.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { REMEMBERED_LINES = 1000, MOST_INPUT_BYTES = 16 << 20 };
@@ -75,20 +74,20 @@ static char *read_edited(const reader *in)
     }
 }
 
-/* All of a file, which may be UTF-16. Of a pipe one line, since its writer may await the answer. */
+/* One line, since a program may await the answer. UTF-16 has to be read whole. */
 static char *read_input(char **error)
 {
-    struct stat about;
-    bool is_file = !fstat(fileno(stdin), &about) && S_ISREG(about.st_mode);
     lw_text bytes = {0};
+    bool is_wide = false;
     for (int next; bytes.length <= MOST_INPUT_BYTES && (next = getc(stdin)) != EOF;) {
+        is_wide |= !next || (next == 0xff && !bytes.length);
         lw_text_append(&bytes, &(char){(char)next}, 1);
-        if (next == '\n' && !is_file)
+        if (next == '\n' && !is_wide)
             break;
     }
     char *text = NULL;
     if (bytes.length > MOST_INPUT_BYTES)
-        lw_fail(error, "the commands exceed the limit of %d MiB", MOST_INPUT_BYTES >> 20);
+        lw_fail(error, "a command exceeds the limit of %d MiB", MOST_INPUT_BYTES >> 20);
     else if (bytes.length)
         text = lw_decode_text("standard input", bytes.bytes, bytes.length, error);
     free(bytes.bytes);

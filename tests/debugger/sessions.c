@@ -312,3 +312,22 @@ Test(debugger, kernel_text_stays_text)
     cr_expect(!strpbrk(output.out, "\033\x9b") && !strpbrk(output.err, "\033\x9b"));
     test_output_free(&output);
 }
+
+/* The shell waits for the first stop, and then shortens the loop in which it lies. */
+Test(debugger, going_back_survives_a_changed_input)
+{
+    test_write_text("n.txt", "5\n");
+    test_write_text("loop.cl", "kernel void k(global int *n) {\n"
+                               "    for (int i = 0; i < *n; i++) {}\n"
+                               "}\n");
+    static const char script[] =
+        "{ printf 'b 3\\nr\\n'\n"
+        "  for i in $(seq 600); do grep -qs 'Breakpoint 1:' log && break; sleep 0.05; done\n"
+        "  echo 0 >n.txt\n"
+        "  printf 'd\\nrc\\np $group.x\\ni w\\n'\n"
+        "} | \"$1\" debug loop.cl --groups 99 --group-size 1 --arg n=n.txt >log";
+    test_output output = test_run_program(
+        (const char *const[]){"/bin/sh", "-c", script, "sh", TEST_LANEWISE, NULL}, NULL);
+    cr_expect_eq(output.status, 0, "%s", output.err);
+    test_output_free(&output);
+}
