@@ -50,7 +50,7 @@ static lw_spv_type *type_of_size(const lw_spv_pointer *pointer, uint64_t size)
 }
 
 /* clang makes a union a struct of its largest member, and spells some padding as bytes. */
-static bool is_member(const lw_lowering *l, const lw_spv_type *type, uint64_t offset)
+static bool is_member(lw_lowering *l, const lw_spv_type *type, uint64_t offset)
 {
     while (type->kind == LW_SPV_STRUCT || type->kind == LW_SPV_ARRAY) {
         if (type->kind == LW_SPV_ARRAY) {
@@ -63,6 +63,7 @@ static bool is_member(const lw_lowering *l, const lw_spv_type *type, uint64_t of
         const char *name = type->instr ? l->module->ids[type->instr->result].name : NULL;
         if (!name || strncmp(name, "struct.", 7) != 0 || !type->count)
             return false;
+        lw_spv_spend(l, type->count);
         const lw_spv_field *field = &type->members[type->count - 1];
         while (field > type->members && field->offset > offset)
             field--;

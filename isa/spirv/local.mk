@@ -2,13 +2,13 @@ libcore_la_SOURCES += \
 	isa/spirv/arguments.c isa/spirv/arithmetic.c isa/spirv/block.c isa/spirv/composite.c \
 	isa/spirv/constants.c isa/spirv/context.c isa/spirv/convert.c isa/spirv/copy.c \
 	isa/spirv/describe.c isa/spirv/emit.c isa/spirv/extended.c isa/spirv/flow.c \
-	isa/spirv/growth.c isa/spirv/limits.h \
-	isa/spirv/guard.c isa/spirv/ids.c isa/spirv/image.c isa/spirv/integer.c \
-	isa/spirv/interface.c isa/spirv/lower.c isa/spirv/lowering.h isa/spirv/matrix.c \
-	isa/spirv/memory.c isa/spirv/module.c isa/spirv/module.h isa/spirv/narrow.c \
-	isa/spirv/order.c isa/spirv/parse.c isa/spirv/pointers.c isa/spirv/shuffle.c \
-	isa/spirv/spirv.h isa/spirv/subgroup.c isa/spirv/sync.c isa/spirv/types.c \
-	isa/spirv/values.c isa/spirv/variables.c isa/spirv/workgroup.c
+	isa/spirv/growth.c isa/spirv/guard.c isa/spirv/ids.c isa/spirv/image.c isa/spirv/integer.c \
+	isa/spirv/interface.c isa/spirv/limits.h isa/spirv/lower.c isa/spirv/lowering.h \
+	isa/spirv/matrix.c isa/spirv/memory.c isa/spirv/module.c isa/spirv/module.h \
+	isa/spirv/narrow.c isa/spirv/order.c isa/spirv/parse.c isa/spirv/places.c \
+	isa/spirv/pointers.c isa/spirv/shuffle.c isa/spirv/spirv.h isa/spirv/subgroup.c \
+	isa/spirv/sync.c isa/spirv/types.c isa/spirv/values.c isa/spirv/variables.c \
+	isa/spirv/workgroup.c
 
 # Refusals name what they refuse, in the words of the installed SPIR-V headers.
 spirv_named = Op|BuiltIn|StorageClass|Dim|ImageFormat|ExecutionMode|Scope|GroupOperation

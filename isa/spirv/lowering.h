@@ -159,10 +159,13 @@ void lw_spv_spend(lw_lowering *l, uint64_t work);
 /* Names may be long, and inlining and arrays of resources copy them many times. NULL is free. */
 void lw_spv_spend_on_name(lw_lowering *l, const char *name);
 void lw_spv_nest(lw_lowering *l);
-uint32_t lw_spv_locate(lw_lowering *l, lw_spv_line line);
 void lw_spv_release(lw_lowering *l);
 const lw_spv_instr *lw_spv_definition(lw_lowering *l, uint32_t id);
 uint32_t lw_spv_word(lw_lowering *l, const lw_spv_instr *instr, uint32_t at);
+
+/* places.c */
+uint32_t lw_spv_locate(lw_lowering *l, lw_spv_line line);
+void lw_spv_forget_places(lw_lowering *l);
 
 /* growth.c */
 void lw_spv_check_growth(lw_lowering *l);
