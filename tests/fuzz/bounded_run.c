@@ -130,7 +130,8 @@ static lw_run_options choose_options(const lw_program *program, uint64_t *choice
 
 void fuzz_run(lw_program *program, uint64_t choice, bool compare)
 {
-    lw_launch launch = {.groups = {2, 1, 1}, .group_size = {20, 2, 1}};
+    /* One group is more often free of races, and so can be compared. */
+    lw_launch launch = {.groups = {lw_random(&choice) % 3 ? 1 : 2, 1, 1}, .group_size = {20, 2, 1}};
     if (program->group_size[0])
         memcpy(launch.group_size, program->group_size, sizeof launch.group_size);
     if (!is_small(program, &launch)) {

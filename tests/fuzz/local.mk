@@ -6,7 +6,7 @@ EXTRA_DIST += tests/fuzz/run tests/fuzz/compile-kernels tests/fuzz/unguided.txt
 FUZZERS += tests/fuzz/lwa
 tests_fuzz_lwa_SOURCES = tests/fuzz/lwa.c tests/fuzz/lwa_mutator.c
 tests_fuzz_lwa_LDADD = $(FUZZ_LIBS)
-EXTRA_DIST += tests/fuzz/lwa.seeds
+EXTRA_DIST += tests/fuzz/lwa.seeds tests/fuzz/flow.lwa
 
 FUZZERS += tests/fuzz/amber
 tests_fuzz_amber_LDADD = $(FUZZ_LIBS)
