@@ -1,6 +1,5 @@
 #include "emu/cli/command.h"
 
-#include "emu/cli/signals.h"
 #include "emu/report/report.h"
 
 /* A compiler's own messages stay in their file:line: form. */
@@ -19,12 +18,10 @@ int lw_cli_save_reports(const lw_options *options, const lw_report *report, cons
                                  .failure = failure,
                                  .title = options->operands.count ? options->operands.at[0] : NULL};
     int status = lw_report_fails(report, options->strict) ? LW_EXIT_FAULT : LW_EXIT_CLEAN;
-    lw_cli_hold_signals();
     LW_EACH(path, options->reports) {
         char *error = NULL;
         if (!lw_report_save(report, *path, &settings, &error))
             status = lw_cli_fail(error);
     }
-    lw_cli_release_signals();
     return status;
 }

@@ -3,17 +3,8 @@
 #include "emu/cli/arguments.h"
 #include "emu/cli/command.h"
 #include "emu/cli/job.h"
-#include "emu/cli/signals.h"
 #include "emu/frontend/module.h"
 #include "isa/text/text.h"
-
-static bool save(const char *path, const void *bytes, size_t size, char **error)
-{
-    lw_cli_hold_signals();
-    bool saved = lw_replace_file(path, bytes, size, error);
-    lw_cli_release_signals();
-    return saved;
-}
 
 static bool write_spirv(lw_job *job, char **error)
 {
@@ -23,7 +14,7 @@ static bool write_spirv(lw_job *job, char **error)
                        "a .spv keeps its specialisation constants; give --arg when you run it");
     size_t count = 0;
     const uint32_t *words = lw_module_spirv(job->module, options->entry, &count, error);
-    return words && save(options->output, words, count * sizeof *words, error);
+    return words && lw_replace_file(options->output, words, count * sizeof *words, error);
 }
 
 static bool write_assembly(lw_job *job, char **error)
@@ -35,7 +26,7 @@ static bool write_assembly(lw_job *job, char **error)
             job->program, lw_copy_string("compile takes --arg only for specialisation constants"),
             error);
     char *text = lw_disassemble(job->program);
-    bool saved = save(job->options->output, text, strlen(text), error);
+    bool saved = lw_replace_file(job->options->output, text, strlen(text), error);
     free(text);
     return saved;
 }

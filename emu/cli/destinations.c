@@ -1,7 +1,6 @@
 #include "emu/cli/destinations.h"
 
 #include "emu/base/file.h"
-#include "emu/options/reports.h"
 
 #include <sys/stat.h>
 
@@ -99,7 +98,7 @@ static bool check_nothing_read_is_lost(const file_list *written, const file_list
 static bool check_each_is_its_own(const file_list *written, char **error)
 {
     LW_EACH(output, *written) {
-        if (!lw_check_writable(output->path, error))
+        if (!lw_check_replaceable(output->path, error))
             return false;
         for (const named_file *earlier = written->at; earlier < output; earlier++)
             if (will_be_same_file(output->path, earlier->path))

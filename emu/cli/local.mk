@@ -20,7 +20,6 @@ lanewise_SOURCES = \
 	emu/cli/outputs.c emu/cli/outputs.h \
 	emu/cli/results.c \
 	emu/cli/run.c \
-	emu/cli/signals.c emu/cli/signals.h \
 	emu/cli/subject.c emu/cli/subject.h \
 	emu/cli/test.c \
 	emu/cli/trial.c emu/cli/trial.h \

@@ -2,7 +2,6 @@
 #include "emu/base/spelling.h"
 #include "emu/cli/command.h"
 #include "emu/cli/destinations.h"
-#include "emu/cli/signals.h"
 #include "emu/script/script.h"
 
 #include <ctype.h>
@@ -122,6 +121,18 @@ static bool check_operands(const lw_command *command, const lw_words *operands, 
                    command->name, command->usage);
 }
 
+/* Unlike SIG_IGN, a handler does not pass on to the programs that we start. */
+static void carry_on(int number)
+{
+    (void)number;
+}
+
+/* From here on, a write that raises this signal only fails. */
+static void survive_signal(int number)
+{
+    sigaction(number, &(struct sigaction){.sa_handler = carry_on, .sa_flags = SA_RESTART}, NULL);
+}
+
 static int start(const lw_command *command, const lw_options *options)
 {
     char *error = NULL;
@@ -130,7 +141,7 @@ static int start(const lw_command *command, const lw_options *options)
         return lw_cli_fail(error);
     /* A reader that leaves early, such as head, must not cost the files. */
     if (lw_has_destinations(options))
-        lw_cli_survive_signal(SIGPIPE);
+        survive_signal(SIGPIPE);
     return command->run(options);
 }
 
@@ -171,8 +182,8 @@ static int run_words(size_t count, char *const *words)
 
 int main(int argc, char **argv)
 {
-    /* A file over the size limit then fails like one on a full disk, and is cleaned up. */
-    lw_cli_survive_signal(SIGXFSZ);
+    /* Standard output past the size limit then fails as on a full disk. */
+    survive_signal(SIGXFSZ);
     int status = run_words(argc > 0 ? (size_t)argc - 1 : 0, argv + 1);
     char *error = NULL;
     if (!lw_cli_flush(&error))

@@ -1,7 +1,6 @@
 #include "emu/cli/outputs.h"
 
 #include "emu/cli/arguments.h"
-#include "emu/cli/signals.h"
 #include "emu/console/console.h"
 #include "emu/data/files.h"
 
@@ -70,11 +69,9 @@ static bool write_output(const lw_inputs *inputs, const lw_assignment *output, c
     lw_result result;
     bool written = view_output(inputs, output, &result, error);
     if (written && output->value) {
-        lw_cli_hold_signals();
         written = result.texels.texture.format
                       ? lw_texels_save(&result.texels, output->value, error)
                       : lw_data_save(&result.data, output->value, error);
-        lw_cli_release_signals();
     } else if (written) {
         print_result(&result, printed > 1);
     }

@@ -5,10 +5,6 @@
 #include "emu/report/report.h"
 #include "emu/viewer/page.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 typedef struct report_format {
     const char *ending;
     void (*write)(lw_text *out, const lw_report *report, const lw_write_options *options);
@@ -68,26 +64,13 @@ lw_report *lw_options_create_report(const lw_options *options, char **error)
     if (options->profile)
         lw_report_add_counters(report, &(lw_counters){0});
     LW_EACH(path, options->reports)
-        valid = valid && format_of(*path, error) && lw_check_writable(*path, error);
+        valid = valid && format_of(*path, error) && lw_check_replaceable(*path, error);
     LW_EACH(path, options->suppressions)
         valid = valid && lw_report_suppress(report, *path, error);
     if (valid)
         return report;
     lw_report_free(report);
     return NULL;
-}
-
-bool lw_check_writable(const char *path, char **error)
-{
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
-        return lw_fail(error, "cannot write '%s': it is a folder", path);
-    char *folder = lw_path_beside(path, ".");
-    bool writable = access(exists ? path : folder, W_OK) == 0 ||
-                    lw_fail(error, "cannot write '%s': %s", path, strerror(errno));
-    free(folder);
-    return writable;
 }
 
 lw_watch lw_options_watch(const lw_options *options, lw_report *counted, lw_report *shown)

@@ -16,7 +16,4 @@ lw_watch lw_options_watch(const lw_options *options, lw_report *counted, lw_repo
 bool lw_report_save(const lw_report *report, const char *path, const lw_write_options *options,
                     char **error);
 
-/* Finds, before a long run, the usual reasons why a file cannot be written. */
-bool lw_check_writable(const char *path, char **error);
-
 #endif

@@ -74,9 +74,11 @@ Test(files, what_cannot_be_written_is_refused_before_the_run)
     test_kernel_file("k.comp", "#version 450\nlayout(local_size_x = 1) in;\n"
                                "layout(binding = 0) buffer Out { uint count; float values[]; };\n"
                                "void main() { while (count == 0) values[0] = 1; }\n");
-    test_command("mkdir d.bin", 0, "", NULL);
+    test_command("mkdir d.bin; ln -s absent/o.bin link.bin; ln -s loop.bin loop.bin", 0, "", NULL);
     test_command(ENDLESS "--out Out=o.bin", 1, "", "no --out was written");
     test_command(ENDLESS "--out Out=d.bin", 2, "", "cannot write");
+    test_command(ENDLESS "--out Out=link.bin", 2, "", "cannot write");
+    test_command(ENDLESS "--out Out=loop.bin", 2, "", "cannot write");
     test_command(ENDLESS "--report k.comp/r.xml", 2, "", "cannot write");
     test_command(ENDLESS "--out Out=o.npy", 2, "", "more than 4096 fields");
     test_command(ENDLESS "--out values=o.png", 2, "", "needs a width and a height");
@@ -106,13 +108,15 @@ Test(files, lost_output_is_a_failure_that_costs_no_file)
                  0, "2\n399996\n1\n", "standard output: Broken pipe");
 }
 
-/* The file is a pipe, so the signal is sure to come in the middle of it. */
-Test(files, an_interruption_waits_for_the_file_in_hand)
+/* The printed result overfills the pipe, so the signal is sure to come before the files. */
+Test(files, an_interruption_is_a_failure_that_keeps_the_old_files)
 {
     write_copy();
-    test_command("mkfifo o.bin; " LARGE "--out dst=o.bin & "
-                 "{ head -c 4 && kill $! && cat; } <o.bin | wc -c; wait $!",
-                 128 + SIGTERM, "399996\n", NULL);
+    test_command("mkfifo pipe; mkdir out; echo old >out/o.bin; " LARGE
+                 "--out dst --out dst=out/o.bin --report out/r.xml >pipe & "
+                 "{ head -c 2 && kill $! && wait $!; } <pipe",
+                 128 + SIGTERM, "0\n", NULL);
+    test_command("ls -A out; cat out/o.bin", 0, "o.bin\nold\n", NULL);
 }
 
 Test(reference, one_that_never_returns_is_stopped)
