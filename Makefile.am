@@ -96,6 +96,7 @@ include emu/texture/local.mk
 include tests/builtins/local.mk
 include tests/opencl/local.mk
 include tests/lessons/local.mk
+include tests/formats/local.mk
 include tests/lowering/local.mk
 include emu/reference/local.mk
 include emu/script/local.mk

@@ -1,0 +1,21 @@
+#!/bin/sh
+# Files that users stored must keep opening, so those in the numbered folders are never edited.
+# tests/crosscheck/recordings does the same for recordings.
+set -u
+stored=${srcdir:-.}/tests/formats
+
+# expect STATUS PHRASE [OPTION...]: of the missing barrier in examples/racy_blur.hlsl, as compiled.
+expect() {
+    status=$1 phrase=$2
+    shift 2
+    output=$(./lanewise run "$stored/1/blur.lwa" --groups 2 --arg pixels=random:256 "$@" 2>&1)
+    if [ $? != "$status" ] || ! printf '%s\n' "$output" | grep -qF "$phrase"; then
+        printf 'expected status %s and "%s":\n%s\n' "$status" "$phrase" "$output"
+        exit 1
+    fi
+}
+
+expect 1 'racy_blur.hlsl:13: error: data race on groupshared row['
+expect 1 '13 |     row[t] = soft;'
+expect 0 suppressed --suppress "$stored/1/suppress.json"
+expect 1 phone --device "$stored/1/phone.json"
