@@ -17,7 +17,10 @@ Test(usage, mistakes_are_named)
     test_command("lanewise rnu", 2, "", "did you mean run?");
     test_command("lanewise run --help | grep -c -e --group-size", 0, "1\n", NULL);
     test_command("lanewise --version | cut -d' ' -f1", 0, "lanewise\n", NULL);
-    test_command("lanewise devices | grep -c '^amd-gcn  *64 '", 0, "1\n", NULL);
+    /* Without Vulkan's drivers, whose leaks a sanitizer would report. */
+    test_command("VK_DRIVER_FILES=absent VK_ICD_FILENAMES=absent lanewise devices | grep -c "
+                 "'^amd-gcn  *64 '",
+                 0, "1\n", NULL);
     test_command(SCALE "--grups 2", 2, "", "did you mean --groups?");
     test_command(SCALE "--warp 24", 2, "", "4, 8, 16, 32 or 64");
     test_command(SCALE "--groups 0", 2, "", "from 1");
