@@ -305,11 +305,11 @@ Test(debugger, kernel_text_stays_text)
         test_run_program((const char *const[]){TEST_LANEWISE, "debug", "\033[1m.cl", "--group-size",
                                                "1", "--arg", "a=0", NULL},
                          "b f\nr\nbt\nl\ndisas all\nwatch x\ni b\nc\ni f\nd\nc\n\033[4m\n");
+    cr_expect(!strpbrk(output.out, "\033\x9b") && !strpbrk(output.err, "\033\x9b"));
     test_expect_contains(output.out, "f at \\x1b[1m.cl:1");
     test_expect_contains(output.out, "// \\x1b[3m");
     test_expect_contains(output.out, "\\x1b[2J\\x9b|\n");
     test_expect_contains(output.out, "out-of-bounds write");
-    cr_expect(!strpbrk(output.out, "\033\x9b") && !strpbrk(output.err, "\033\x9b"));
     test_output_free(&output);
 }
 

@@ -135,7 +135,7 @@ Test(kernels, convert_and_reinterpret)
         o[14] = as_uint(fract(half_way, &whole) + whole * 10 + frexp(half_way, &exponent) * 100 + exponent * 1000);
         o[15] = get_global_size(o[2]) + get_local_id(o[2]) * 2 + get_num_groups(3) * 4 + get_work_dim() * 8;
     }), 0x4b800001, 0x4b800000, 23, 255, (uint32_t)-128, 32767, 0x77553311, 0x55663344, 0xff,
-        0xffff0000, 0xff000000, 0xff0000, 0xffff00, 0xffffff, float_bits(2083), 13);
+        0xffff0000, 0xff000000, 0xff0000, 0xffff00, 0xffffff, lw_f32_bits(2083), 13);
 }
 
 Test(kernels, load_and_store_vectors)

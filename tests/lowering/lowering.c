@@ -37,13 +37,6 @@ void expect_refusal(const char *name, const char *source, const char *message)
     free(error);
 }
 
-uint32_t float_bits(float value)
-{
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 lw_program *lower_source(const char *name, const char *source)
 {
     char *error = NULL;

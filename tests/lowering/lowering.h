@@ -2,7 +2,7 @@
 #ifndef LW_TESTS_LOWERING_LOWERING_H
 #define LW_TESTS_LOWERING_LOWERING_H
 
-#include "isa/program.h"
+#include "isa/arith.h"
 #include "tests/support/support.h"
 
 #define TEXT(...) #__VA_ARGS__
@@ -20,7 +20,6 @@ void expect_source_gives(const char *name, const char *source, const uint32_t *e
 
 void expect_refusal(const char *name, const char *source, const char *message);
 
-uint32_t float_bits(float value);
 /* The as-written program of a source's only entry point. */
 lw_program *lower_source(const char *name, const char *source);
 const lw_variable *variable_named(const lw_program *program, const char *name);

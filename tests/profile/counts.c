@@ -1,4 +1,4 @@
-/* Every expected number here is worked out by hand, or was measured on a GPU. */
+/* Every expected number here follows from its kernel, or was measured on a GPU. */
 #include "emu/report/counters.h"
 #include "emu/report/report.h"
 #include "emu/viewer/watch.h"
