@@ -30,6 +30,8 @@ bool lw_accept_spirv(lw_build *build, lw_task_result *result, lw_words *words, c
 bool lw_read_opencl_flags(lw_build *build, const char *const *flags, char **error);
 bool lw_compile_opencl(lw_build *build, lw_words *words, char **error);
 bool lw_compile_opencl_object(lw_build *build, lw_text *bitcode, char **error);
+/* Mends a fault in llvm-spirv's output. */
+void lw_cast_constant_pointers(lw_words *words);
 /* Gives `bitcode` if that is not NULL, else `words`. */
 bool lw_link_opencl(lw_build *build, const lw_text *const *objects, size_t count, lw_text *bitcode,
                     lw_words *words, char **error);

@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	emu/frontend/bundle.c \
 	emu/frontend/bundle.h \
+	emu/frontend/byte_offsets.c \
 	emu/frontend/cache.c \
 	emu/frontend/cache.h \
 	emu/frontend/compile.c \

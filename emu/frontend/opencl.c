@@ -219,6 +219,7 @@ static bool accept_module(lw_build *build, lw_task_result *result, lw_words *wor
 {
     if (!lw_accept_spirv(build, result, words, error))
         return false;
+    lw_cast_constant_pointers(words);
     lw_embed_sources(words, &build->sources, NULL);
     LW_EACH_INSTRUCTION(instruction, *words) {
         const char *name = imported_name(instruction);

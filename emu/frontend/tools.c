@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-enum { OLDEST_LLVM = 15, NEWEST_LLVM = 40 };
+enum { OLDEST_LLVM = 14, USUAL_LLVM = 15, NEWEST_LLVM = 40 };
 
 static const struct {
     const char *name, *variable, *packages;
@@ -42,14 +42,20 @@ static bool is_paired(lw_tool tool)
     return tool == LW_TOOL_CLANG || tool == LW_TOOL_LLVM_SPIRV;
 }
 
-/* Takes the oldest version that will do, so that installing another changes no result. */
+static bool will_do(lw_tool tool, int version)
+{
+    return has_version(LW_TOOL_CLANG, version) &&
+           (!is_paired(tool) || has_version(LW_TOOL_LLVM_SPIRV, version));
+}
+
+/* Takes the usual version, or else the nearest, so that installing another changes no result. */
 static char *find_llvm_tool(lw_tool tool)
 {
-    for (int version = OLDEST_LLVM; version <= NEWEST_LLVM; version++)
-        if (has_version(LW_TOOL_CLANG, version) &&
-            (!is_paired(tool) || has_version(LW_TOOL_LLVM_SPIRV, version)))
+    for (int version = USUAL_LLVM; version <= NEWEST_LLVM; version++)
+        if (will_do(tool, version))
             return find_version(tool, version);
-    return lw_find_program(tools[tool].name);
+    return will_do(tool, OLDEST_LLVM) ? find_version(tool, OLDEST_LLVM)
+                                      : lw_find_program(tools[tool].name);
 }
 
 static char *find_installed(lw_tool tool)

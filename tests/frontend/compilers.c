@@ -1,4 +1,5 @@
 /* Compilers that are missing, die, hang or lie, and a user who will not wait for them. */
+#include "emu/frontend/tools.h"
 #include "tests/frontend/helpers.h"
 
 #include <fcntl.h>
@@ -128,6 +129,29 @@ Test(compilers, ctrl_c_leaves_no_process_and_no_file)
 Test(compilers, nor_does_being_killed)
 {
     interrupt_with(SIGKILL);
+}
+
+static void expect_clang(const char *wanted)
+{
+    char *path = lw_find_tool(LW_TOOL_CLANG, NULL);
+    cr_assert(path);
+    cr_expect_str_eq(strrchr(path, '/') + 1, wanted);
+    free(path);
+}
+
+Test(compilers, clang_is_chosen_with_an_llvm_spirv_of_its_version)
+{
+    static const char *const installed[][2] = {
+        {"clang", "clang"},       {"clang-14", "clang"},         {"llvm-spirv-14", "clang-14"},
+        {"clang-19", "clang-14"}, {"llvm-spirv-19", "clang-19"}, {"llvm-spirv-15", "clang-19"},
+        {"clang-15", "clang-15"}};
+    setenv("PATH", test_enter_scratch(), 1);
+    unsetenv("LANEWISE_CLANG");
+    for (size_t i = 0; i < LW_COUNT(installed); i++) {
+        test_write_text(installed[i][0], "");
+        chmod(installed[i][0], S_IRWXU);
+        expect_clang(installed[i][1]);
+    }
 }
 
 Test(compilers, no_name_reaches_a_command_line)

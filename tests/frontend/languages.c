@@ -143,6 +143,33 @@ Test(languages, legacy_atomics_and_fences_have_device_scope_and_the_users_line)
     lw_program_free(program);
 }
 
+/* The module is as llvm-spirv 19 makes it of `constant int *constant second = table + 1`. */
+Test(languages, a_constant_pointer_may_be_an_offset_in_bytes)
+{
+    test_write_text(
+        "made.spvasm",
+        "OpCapability Addresses OpCapability Kernel OpCapability Int8 OpCapability Int64\n"
+        "OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k \"k\"\n"
+        "%void = OpTypeVoid %byte = OpTypeInt 8 0 %int = OpTypeInt 32 0\n"
+        "%2 = OpConstant %int 2 %4 = OpConstant %int 4 %pair = OpTypeArray %int %2\n"
+        "%to_pair = OpTypePointer UniformConstant %pair %to_int = OpTypePointer UniformConstant "
+        "%int\n"
+        "%to_byte = OpTypePointer UniformConstant %byte %out = OpTypePointer CrossWorkgroup %int\n"
+        "%values = OpConstantComposite %pair %2 %4 %table = OpVariable %to_pair UniformConstant "
+        "%values\n"
+        "%second = OpSpecConstantOp %to_byte PtrAccessChain %table %4 %type = OpTypeFunction %void "
+        "%out\n"
+        "%k = OpFunction %void None %type %r = OpFunctionParameter %out %start = OpLabel\n"
+        "%at = OpBitcast %to_int %second %value = OpLoad %int %at OpStore %r %value\n"
+        "OpReturn OpFunctionEnd\n");
+    save_spirv(load_module("made.spvasm", NULL), "made.spv");
+    char *script = lw_format("#!/bin/sh\ncp '%s/made.spv' lanewise-output\n", test_enter_scratch());
+    use_compiler(script);
+    free(script);
+    setenv("LANEWISE_LLVM_SPIRV", "./compiler", 1);
+    cr_expect_eq(result_of("k.cl", "", &(lw_compile_options){.cache_dir = ""}), 4);
+}
+
 static lw_module *restored_object(const char *name, const char *source)
 {
     lw_module *object = lw_module_compile_object(name, source, strlen(source), NULL, NULL);

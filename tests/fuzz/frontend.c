@@ -114,6 +114,7 @@ static void try_spirv(const uint8_t *bytes, size_t size)
     lw_source_set sources = one_source("text");
     lw_adapted_hlsl adapted =
         lw_adapt_hlsl("cbuffer C { float a : packoffset(c1.y); float b, c; };", "main");
+    lw_cast_constant_pointers(&words);
     lw_embed_sources(&words, &sources, "preprocessed");
     expect_whole(&words);
     char *error = NULL;
