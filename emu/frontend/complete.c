@@ -146,11 +146,13 @@ static const lw_token *wave_size_in(const lw_token *open)
 
 static void read_attributes(const lw_token *open, const lw_token *close, attributes *found)
 {
-    for (const lw_token *token = open; token < close; token++) {
-        if (!found->group_size &&
-            (lw_token_starts(token, "local_size_") || lw_token_is_in_any_case(token, "numthreads")))
+    /* Backwards, so that local_size_x counts and not local_size_z. */
+    for (const lw_token *token = close - 1; token > open; token--) {
+        bool is_called = lw_token_is(token + 1, "(");
+        if (lw_token_starts(token, "local_size_") ||
+            (is_called && lw_token_is_in_any_case(token, "numthreads")))
             found->group_size = token;
-        if (lw_token_is_in_any_case(token, "wavesize") && lw_token_is(token + 1, "("))
+        if (is_called && lw_token_is_in_any_case(token, "wavesize"))
             found->wave_size = wave_size_in(token + 1);
     }
 }

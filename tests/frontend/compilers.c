@@ -96,7 +96,8 @@ Test(compilers, one_that_hangs_is_ended_with_its_children)
     char *error = load_error("k.comp", &cached);
     test_expect_contains(error, "within the limit of 1 s, which LANEWISE_COMPILE_TIMEOUT sets");
     free(error);
-    cr_expect(await(alive) == 1 && await(alive) == 0);
+    cr_expect_eq(await(alive), 1);
+    cr_expect_eq(await(alive), 0);
     cr_expect_eq(count_files("temporary"), 0);
 }
 

@@ -60,6 +60,9 @@ static const row miscompiled[] = {
     {"calls = 0; float4 d = dst(count(), 1); r = calls;", 1},
     {"double d = one + 1e-12L; r = max(d, 0) > 1;", 1},
     {"double d = one + 1e-12L; r = clamp(d, 0, 2) > 1;", 1},
+    {"float2x2 m = 0; int2 v = int2(1, 2) * one; m._12_21 = v; r = m._21;", 2},
+    {"calls = 0; float2x2 m[3]; m[count()]._12_21 = float2(1, 2); r = calls;", 1},
+    {"raw.Store(t * 4, 5); raw.InterlockedAdd(t * 4, 2.0 * one); r = raw.Load(t * 4);", 7},
     {"double d = 1e-50L * one; r = saturate(d) > 0;", 1},
 };
 
@@ -85,6 +88,9 @@ static const row supplied[] = {
     {"float n, stride; points.GetDimensions(n, stride); r = n;", 21},
     {"calls = 0; uint a[2] = {1, 1}; float b; bump(a[count()], b); r = a[1] * 10 + b + calls;", 22},
     {"r = normalize(min(-2.0 * one, 1)) + points[NonUniformResourceIndex(one)].x;", 2},
+    {"float2x2 m = 0; float s = 7 * one; m._12_21 = s; r = m._21;", 7},
+    {"raw.Store(t * 4, 5); raw.InterlockedCompareStore(t * 4, 5.0, true); r = raw.Load(t * 4);", 1},
+    {"r = same(float3(1, 2, 3) * one);", 1},
     {"int whole; modf(2.5 * one, whole); r = whole;", 2},
     {"int a[2][2] = {1, 2, 3, 4}; r = a[1][0];", 3},
     {"Mixed m = {true, {1, 2, 3, 4}, float2(5, 6), 7, {8, 9,},}; r = m.m._22 * 10 + m.v.z;", 59},
@@ -163,6 +169,7 @@ static const char declarations[] =
     "float first; const float last;\n"
     "groupshared uint cell[4];\n"
     "static int calls = 0, never_set, initialised = 7;\n"
+    "float same(float x) { return x; }\n"
     "int count() { return ++calls; }\n"
     "void bump(inout int a, out int b) { b = a++; }\n";
 
@@ -290,7 +297,7 @@ Test(hlsl_semantics, what_cannot_be_made_right_is_refused_by_name_and_line)
     for (size_t i = 0; i < LW_COUNT(cases); i++) {
         write_kernel(&(row){cases[i][0], 0}, 1);
         expect_message(load_error("rows.hlsl", NULL),
-                       "rows.hlsl:19: error: unsupported: ", cases[i][1]);
+                       "rows.hlsl:20: error: unsupported: ", cases[i][1]);
     }
 }
 
@@ -301,6 +308,20 @@ Test(hlsl_semantics, a_function_that_is_never_called_is_not_refused)
                     "RWStructuredBuffer<int> r; bool unused(float2x2 m) { return any(m); }\n"
                     "[numthreads(1, 1, 1)] void main() { r[0] = 4; }");
     cr_expect_eq(first_result(load_module("k.hlsl", NULL)), 4);
+}
+
+Test(hlsl_semantics, a_buffer_may_be_a_functions_only_argument)
+{
+    test_kernel *kernel = test_compile(
+        "k.hlsl",
+        "RWStructuredBuffer<int> r; void set(RWStructuredBuffer<int> b) { b[0] = 4; }\n"
+        "[numthreads(1, 1, 1)] void main() { set(r); }",
+        NULL);
+    int result[1] = {0};
+    TEST_BIND(kernel, "r", result);
+    test_run_clean(kernel, 1, 0);
+    cr_expect_eq(result[0], 4);
+    test_kernel_free(kernel);
 }
 
 Test(hlsl_semantics, texels_are_read_before_they_are_changed)

@@ -1,5 +1,16 @@
 #include "emu/frontend/hlsl/adapt.h"
 
+static void adapt_call(lw_hlsl_editor *editor, const lw_hlsl_node *node)
+{
+    if (node->function)
+        lw_adapt_hlsl_arguments(editor, node);
+    else if (node->intrinsic)
+        lw_adapt_hlsl_intrinsic(editor, node);
+    else if (node->form == LW_HLSL_METHOD)
+        lw_adapt_hlsl_method(editor, node);
+    lw_adapt_hlsl_results(editor, node);
+}
+
 static void adapt_node(lw_hlsl_editor *editor, const lw_hlsl_node *node)
 {
     switch (node->form) {
@@ -19,13 +30,8 @@ static void adapt_node(lw_hlsl_editor *editor, const lw_hlsl_node *node)
         lw_adapt_hlsl_member(editor, node);
         break;
     case LW_HLSL_CALL:
-        if (node->intrinsic)
-            lw_adapt_hlsl_intrinsic(editor, node);
-        lw_adapt_hlsl_results(editor, node);
-        break;
     case LW_HLSL_METHOD:
-        lw_adapt_hlsl_method(editor, node);
-        lw_adapt_hlsl_results(editor, node);
+        adapt_call(editor, node);
         break;
     case LW_HLSL_LIST:
         lw_adapt_hlsl_list(editor, node);
@@ -43,6 +49,18 @@ static void respell_unsigned(lw_hlsl_editor *editor, const lw_token *word)
     lw_hlsl_replace(editor, word, "%s", has_int ? "" : "uint");
     if (has_int)
         lw_hlsl_replace(editor, word + 1, "u%.*s", (int)word[1].span.length, word[1].span.text);
+}
+
+/* glslang would warn that it ignores [WaveSize(32)], but lw_complete_program reads the number. */
+static void hide_wave_size(lw_hlsl_editor *editor, const lw_token *open)
+{
+    const lw_token *close = open + 3;
+    while (close->kind == LW_TOKEN_NUMBER || lw_token_is(close, ","))
+        close++;
+    if (!lw_token_is(open + 2, "(") || !lw_token_is(close, ")") || !lw_token_is(close + 1, "]"))
+        return;
+    for (const lw_token *token = open; token <= close + 1; token++)
+        lw_hlsl_replace(editor, token, "%s", "");
 }
 
 /* `for (int i = 0; ...` becomes `int i = 0; for (; ...`, without its attributes. */
@@ -74,16 +92,29 @@ static void rename_overloads(lw_hlsl_editor *editor, const lw_hlsl_syntax *synta
             lw_hlsl_append(editor, (*node)->sign, "_");
 }
 
+static void adapt_symbol(lw_hlsl_editor *editor, const lw_hlsl_symbol *symbol)
+{
+    /* A global `const float x;` is a uniform, which glslang would make a constant 0. */
+    if (symbol->uniform_const)
+        lw_hlsl_replace(editor, symbol->uniform_const, "%s", "");
+    if (!lw_hlsl_needs_second_parameter(symbol))
+        return;
+    const lw_token *close = lw_closing_bracket(symbol->name + 1);
+    if (close->kind)
+        lw_hlsl_prepend(editor, close, ", int " LW_HLSL_OWN_PREFIX "unused");
+}
+
 static void adapt_declarations(lw_hlsl_editor *editor, const lw_hlsl_syntax *syntax,
                                const char *entry)
 {
-    for (const lw_token *token = editor->first; token->kind; token++)
+    for (const lw_token *token = editor->first; token->kind; token++) {
         if (lw_token_is(token, "unsigned"))
             respell_unsigned(editor, token);
-    /* A global `const float x;` is a uniform, which glslang would make a constant 0. */
+        else if (lw_token_is(token, "[") && lw_token_is_in_any_case(token + 1, "wavesize"))
+            hide_wave_size(editor, token);
+    }
     LW_EACH(symbol, syntax->symbols)
-        if ((*symbol)->uniform_const)
-            lw_hlsl_replace(editor, (*symbol)->uniform_const, "%s", "");
+        adapt_symbol(editor, *symbol);
     LW_EACH(loop, syntax->loops)
         if ((*loop)->leaks)
             hoist_variable(editor, *loop);

@@ -27,6 +27,8 @@ void lw_adapt_hlsl_conversion(lw_hlsl_editor *editor, const lw_hlsl_node *node);
 void lw_adapt_hlsl_intrinsic(lw_hlsl_editor *editor, const lw_hlsl_node *node);
 void lw_adapt_hlsl_compare_store(lw_hlsl_editor *editor, const lw_hlsl_node *node);
 void lw_adapt_hlsl_method(lw_hlsl_editor *editor, const lw_hlsl_node *node);
+void lw_adapt_hlsl_arguments(lw_hlsl_editor *editor, const lw_hlsl_node *call);
+bool lw_hlsl_needs_second_parameter(const lw_hlsl_symbol *function);
 void lw_adapt_hlsl_results(lw_hlsl_editor *editor, const lw_hlsl_node *call);
 void lw_adapt_hlsl_list(lw_hlsl_editor *editor, const lw_hlsl_node *list);
 

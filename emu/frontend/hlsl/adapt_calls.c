@@ -56,14 +56,27 @@ static void adapt_typed_access(lw_hlsl_editor *editor, const lw_hlsl_node *node)
         store_words(editor, node, type.columns);
 }
 
+/* glslang converts none of their values. An int stays one where its sign counts. */
+static void adapt_raw_atomic(lw_hlsl_editor *editor, const lw_hlsl_node *node)
+{
+    bool compares = lw_token_starts(node->sign, "InterlockedCompare");
+    const lw_hlsl_node *value = node->operand_count > 2 ? node->operands->next->next : NULL;
+    for (int i = 0; value && i <= compares; i++, value = value->next) {
+        bool is_signed = value->type.kind == LW_HLSL_INT && !compares;
+        lw_hlsl_cast(editor, value, lw_hlsl_vector(is_signed ? LW_HLSL_INT : LW_HLSL_UINT, 0));
+    }
+    if (lw_token_is(node->sign, "InterlockedCompareStore"))
+        lw_adapt_hlsl_compare_store(editor, node);
+}
+
 static void adapt_raw_method(lw_hlsl_editor *editor, const lw_hlsl_node *node)
 {
     if (node->argument.kind)
         adapt_typed_access(editor, node);
     else if (lw_token_among(node->sign, "Store2 Store3 Store4") && node->operand_count == 3)
         store_words(editor, node, (unsigned)(node->sign->span.text[strlen("Store")] - '0'));
-    else if (lw_token_is(node->sign, "InterlockedCompareStore"))
-        lw_adapt_hlsl_compare_store(editor, node);
+    else if (lw_token_starts(node->sign, "Interlocked"))
+        adapt_raw_atomic(editor, node);
 }
 
 /* A texture's Load would evaluate its coordinates twice. */
@@ -87,6 +100,24 @@ void lw_adapt_hlsl_method(lw_hlsl_editor *editor, const lw_hlsl_node *node)
         adapt_raw_method(editor, node);
     else if (object.resource == LW_HLSL_TEXTURE && !object.rank)
         adapt_texture_method(editor, node);
+}
+
+/* glslang leaves out the hidden counter of a buffer that is a call's only argument. */
+bool lw_hlsl_needs_second_parameter(const lw_hlsl_symbol *function)
+{
+    return function->role == LW_HLSL_FUNCTION && function->parts.count == 1 &&
+           function->parts.at[0]->type.resource == LW_HLSL_STRUCTURED_BUFFER;
+}
+
+void lw_adapt_hlsl_arguments(lw_hlsl_editor *editor, const lw_hlsl_node *call)
+{
+    /* It does not cut a vector down to a scalar, or a matrix to a smaller one. */
+    LW_HLSL_EACH_OPERAND(argument, call)
+    if (argument->flow == LW_HLSL_IN &&
+        lw_hlsl_components(argument->type) > lw_hlsl_components(argument->wanted))
+        lw_hlsl_cast(editor, argument, argument->wanted);
+    if (call->type.kind && lw_hlsl_needs_second_parameter(call->function))
+        lw_hlsl_prepend(editor, call->last, ", 0");
 }
 
 static bool is_texel(const lw_hlsl_node *node)

@@ -77,10 +77,31 @@ static bool converts_too_early(const lw_hlsl_node *node)
     return value >= LW_HLSL_FLOAT || lw_hlsl_op_among(node, "/ %");
 }
 
+/* glslang takes the bits of a vector of any type for `m._11_22 = v`, and evaluates m for each. */
+static void adapt_swizzle_store(lw_hlsl_editor *editor, const lw_hlsl_node *node)
+{
+    const lw_hlsl_node *target = node->operands;
+    lw_text prologue = {0};
+    lw_hlsl_cast(editor, target->next, target->type);
+    if (!target->has_effect || !lw_hlsl_make_repeatable(editor, target, &prologue))
+        return;
+    lw_hlsl_prepend(editor, node->first, "(%s", prologue.bytes ? prologue.bytes : "");
+    lw_hlsl_append(editor, node->last, ")");
+    free(prologue.bytes);
+}
+
+static bool is_matrix_swizzle(const lw_hlsl_node *node)
+{
+    return node->form == LW_HLSL_MEMBER && lw_hlsl_is_matrix(node->operands->type) &&
+           node->type.columns > 1;
+}
+
 /* `a op= b` becomes `a = a op (b)`. */
 void lw_adapt_hlsl_assignment(lw_hlsl_editor *editor, const lw_hlsl_node *node)
 {
     const lw_hlsl_node *target = node->operands, *value = target->next;
+    if (!*node->op && is_matrix_swizzle(target))
+        adapt_swizzle_store(editor, node);
     if (!*node->op || !lw_hlsl_is_numeric(target->type) || !lw_hlsl_is_numeric(value->type))
         return;
     refuse_other_matrices(editor, node);
@@ -109,7 +130,7 @@ void lw_adapt_hlsl_assignment(lw_hlsl_editor *editor, const lw_hlsl_node *node)
 void lw_adapt_hlsl_member(lw_hlsl_editor *editor, const lw_hlsl_node *node)
 {
     lw_text text = {0};
-    if (!lw_hlsl_is_matrix(node->operands->type) || node->type.columns < 2 || node->is_written ||
+    if (!is_matrix_swizzle(node) || node->is_written ||
         !lw_hlsl_make_repeatable(editor, node->operands, &text))
         return;
     char *matrix = lw_hlsl_spell(editor, node->operands), *swizzle = lw_span_copy(node->sign->span);

@@ -24,14 +24,25 @@ static lw_hlsl_entry *add_entry(lw_hlsl_entries *entries, lw_span name)
     return &entries->at[entries->count - 1];
 }
 
-/* Unity's `#pragma kernel NAME MACRO MACRO=VALUE`, in which spaces part the macros. */
-static void read_pragma(lw_hlsl_entries *entries, const lw_token *directive)
+/* Moves on to the next pragma of one of those kinds, whose other words `rest` then gives. */
+static bool find_pragma(lw_lexer *text, const char *kinds, lw_lexer *rest)
 {
-    lw_lexer lexer = lw_lex_directive(directive);
-    lw_token pragma = lw_next_token(&lexer), kernel = lw_next_token(&lexer);
+    for (lw_token token; (token = lw_next_token(text)).kind;) {
+        if (token.kind != LW_TOKEN_DIRECTIVE)
+            continue;
+        *rest = lw_lex_directive(&token);
+        if (lw_span_is(lw_next_token(rest).span, "pragma") &&
+            lw_span_among(lw_next_token(rest).span, kinds))
+            return true;
+    }
+    return false;
+}
+
+/* Unity's `#pragma kernel NAME MACRO MACRO=VALUE`, in which spaces part the macros. */
+static void read_pragma(lw_hlsl_entries *entries, lw_lexer lexer)
+{
     lw_token name = lw_next_token(&lexer);
-    if (!lw_token_is(&pragma, "pragma") || !lw_token_is(&kernel, "kernel") ||
-        name.kind != LW_TOKEN_WORD)
+    if (name.kind != LW_TOKEN_WORD)
         return;
     lw_hlsl_entry *entry = add_entry(entries, name.span);
     for (lw_token token = lw_next_token(&lexer); entry && token.kind == LW_TOKEN_WORD;) {
@@ -46,10 +57,8 @@ static void read_pragma(lw_hlsl_entries *entries, const lw_token *directive)
 
 static void read_pragmas(lw_hlsl_entries *entries, const char *text)
 {
-    lw_lexer lexer = lw_lex_text(text);
-    for (lw_token token; (token = lw_next_token(&lexer)).kind;)
-        if (token.kind == LW_TOKEN_DIRECTIVE)
-            read_pragma(entries, &token);
+    for (lw_lexer lexer = lw_lex_text(text), rest; find_pragma(&lexer, "kernel", &rest);)
+        read_pragma(entries, rest);
 }
 
 static bool defines(const char *define, lw_span name)
@@ -59,14 +68,10 @@ static bool defines(const char *define, lw_span name)
 
 /* Of the keywords in `#pragma multi_compile A B`, Unity defines the first unless another is chosen.
  * Underscores stand for none. */
-static void choose_keyword(lw_strings *chosen, const lw_token *directive)
+static void choose_keyword(lw_strings *chosen, lw_lexer lexer)
 {
-    lw_lexer lexer = lw_lex_directive(directive);
-    lw_token pragma = lw_next_token(&lexer), kind = lw_next_token(&lexer);
     lw_token first = lw_next_token(&lexer);
-    if (!lw_token_is(&pragma, "pragma") ||
-        !lw_token_among(&kind, "multi_compile multi_compile_local") ||
-        first.kind != LW_TOKEN_WORD || strspn(first.span.text, "_") == first.span.length)
+    if (first.kind != LW_TOKEN_WORD || strspn(first.span.text, "_") == first.span.length)
         return;
     for (lw_token keyword = first; keyword.kind; keyword = lw_next_token(&lexer))
         LW_EACH(define, *chosen)
@@ -77,10 +82,9 @@ static void choose_keyword(lw_strings *chosen, const lw_token *directive)
 
 static void choose_keywords(lw_strings *chosen, const char *text)
 {
-    lw_lexer lexer = lw_lex_text(text);
-    for (lw_token token; (token = lw_next_token(&lexer)).kind;)
-        if (token.kind == LW_TOKEN_DIRECTIVE)
-            choose_keyword(chosen, &token);
+    lw_lexer lexer = lw_lex_text(text), rest;
+    while (find_pragma(&lexer, "multi_compile multi_compile_local", &rest))
+        choose_keyword(chosen, rest);
 }
 
 static bool is_macro_of_pragma(const lw_hlsl_entries *entries, lw_span name)
