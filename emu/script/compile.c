@@ -1,6 +1,7 @@
 /* From a pipeline's shader and options to a kernel. Pipelines that agree share one. */
 #include "emu/base/file.h"
 #include "emu/base/process.h"
+#include "emu/base/scratch.h"
 #include "emu/frontend/module.h"
 #include "emu/script/runner.h"
 
@@ -150,19 +151,18 @@ static lw_module *clamp_indices(lw_module *module, const char *entry, char **err
 {
     size_t count;
     const uint32_t *words = lw_module_spirv(module, entry, &count, error);
-    char *directory = words ? lw_make_temporary_directory(error) : NULL;
+    lw_scratch scratch;
     lw_module *clamped = NULL;
-    if (directory) {
-        char *input = lw_format("%s/in.spv", directory),
-             *output = lw_format("%s/out.spv", directory);
+    if (words && lw_scratch_create(&scratch, error)) {
+        char *input = lw_format("%s/in.spv", scratch.path);
+        char *output = lw_format("%s/out.spv", scratch.path);
         if (lw_replace_file(input, words, count * sizeof *words, error) &&
-            run_clamping_pass(directory, error))
+            run_clamping_pass(scratch.path, error))
             clamped = lw_module_from_file(output, &(lw_compile_options){0}, error);
-        lw_remove_tree(directory);
+        lw_scratch_remove(&scratch);
         free(input);
         free(output);
     }
-    free(directory);
     lw_module_free(module);
     return clamped;
 }

@@ -114,6 +114,18 @@ Test(passes, an_unnamed_shared_block_clears_its_alias)
         "RUN p 1 1 1\nEXPECT b IDX 0 EQ 0");
 }
 
+Test(passes, robust_access_clamps_an_index)
+{
+    expect_clean("SHADER compute s GLSL\n#version 450\n"
+                 "layout(binding = 0) buffer B { int index, items[2]; };\n"
+                 "void main() { items[index] = 7; }\nEND\n"
+                 "BUFFER b DATA_TYPE int32 DATA 9 0 0 END\n"
+                 "PIPELINE compute p\nATTACH s\n"
+                 "SHADER_OPTIMIZATION s\n--graphics-robust-access\nEND\n"
+                 "BIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 0\nEND\n"
+                 "RUN p 1 1 1\nEXPECT b IDX 0 EQ 9 0 7");
+}
+
 Test(passes, compile_errors_stand_on_the_scripts_lines)
 {
     static const char *const shaders[] = {"GLSL\n#version 450\nvoid main() { wrong; }",
