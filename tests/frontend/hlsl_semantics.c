@@ -301,6 +301,17 @@ Test(hlsl_semantics, what_cannot_be_made_right_is_refused_by_name_and_line)
     }
 }
 
+Test(hlsl_semantics, what_glslang_can_do_with_other_matrices_is_not_refused)
+{
+    static const row rows[] = {
+        {"int2x2 m = int2x2(1, 2, 3, 4 * one); m = m * 2; r = m[0][one];", 4},
+        {"const int2x2 m = int2x2(1, 2, 3, 4) + int2x2(1, 2, 3, 4); r = m[0][one];", 4},
+        {"double2x2 m = -2 * one; r = abs(m)._11;", 2},
+        {"float2x2 m = one; r = asuint(m)._11 == 0x3f800000 && !isnan(m)._11;", 1}};
+    write_kernel(rows, LW_COUNT(rows));
+    check_rows("rows.hlsl", rows, LW_COUNT(rows), true);
+}
+
 Test(hlsl_semantics, a_function_that_is_never_called_is_not_refused)
 {
     test_enter_scratch();

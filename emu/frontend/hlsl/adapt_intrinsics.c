@@ -126,7 +126,8 @@ static void adapt_mul(lw_hlsl_editor *editor, const lw_hlsl_node *node)
 /* Of the functions with several arguments, glslang makes invalid code for matrices. */
 static void adapt_for_matrices(lw_hlsl_editor *editor, const lw_hlsl_node *node)
 {
-    if (lw_token_among(node->sign, "transpose determinant"))
+    if (node->operand_count == 1 && !lw_token_among(node->sign, "all any sign") &&
+        (!is_wide(node->argument) || lw_token_among(node->sign, "abs transpose")))
         return;
     if (node->type.kind != LW_HLSL_FLOAT || node->argument.kind != LW_HLSL_FLOAT ||
         !node->type.rows || node->operand_count != node->intrinsic->operands)

@@ -34,9 +34,12 @@ static bool multiplies_matrices(const lw_hlsl_node *node)
            lw_hlsl_is_matrix(node->operands->next->type);
 }
 
+/* Of matrices of integers, glslang can only scale them and fold constants. */
 static void refuse_other_matrices(lw_hlsl_editor *editor, const lw_hlsl_node *node)
 {
-    if (lw_hlsl_is_matrix(node->type) && !lw_hlsl_is_real(node->type))
+    bool works = node->type.kind != LW_HLSL_BOOL && !multiplies_matrices(node) &&
+                 (node->folding.is_constant || lw_hlsl_op_among(node, "*"));
+    if (lw_hlsl_is_matrix(node->type) && !lw_hlsl_is_real(node->type) && !works)
         lw_hlsl_refuse(editor, node,
                        "%s that gives a matrix of integers or bools; work on its rows", node->op);
 }

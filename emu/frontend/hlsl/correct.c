@@ -2,10 +2,11 @@
  * merely invalid, the result is what a Vulkan driver needs. */
 #include "emu/frontend/hlsl/correction.h"
 #include "emu/frontend/hlsl/hlsl.h"
+#include "isa/spirv/limits.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { MAX_IDS = 1 << 22, MAX_COMPONENTS = 4 };
+enum { MAX_COMPONENTS = 4 };
 
 static const char corrected_mark[] = "LANEWISE_hlsl_corrected_1";
 
@@ -241,8 +242,9 @@ bool lw_correct_hlsl(lw_words *words, const char *name, lw_hlsl_layouts *layouts
     if (!needs_correction(words))
         return true;
     uint32_t bound = words->at[LW_HEADER_BOUND];
-    if (bound > MAX_IDS)
-        return lw_fail(error, "%s: error: the module exceeds the limit of %d ids", name, MAX_IDS);
+    if (bound > LW_SPV_MAX_IDS)
+        return lw_fail(error, "%s: error: the module exceeds the limit of %d ids", name,
+                       LW_SPV_MAX_IDS);
     lw_correction state = {words,
                            bound,
                            lw_alloc(bound, sizeof(uint32_t *)),
