@@ -132,8 +132,7 @@ static const char *likely_cause(const suspect *s, const lw_write_probe *probe)
 void lw_explain_difference(const lw_trial *trial, uint32_t parameter, const char *name,
                            const lw_data *ours, const lw_difference *difference)
 {
-    suspect s = {trial, parameter, difference,
-                 lw_device_rules(trial->run.device, trial->program->dialect)};
+    suspect s = {trial, parameter, difference, lw_device_rules(trial->run.device, trial->program)};
     lw_write_probe probe;
     run_again(&s, s.rules, &probe);
     const char *cause = likely_cause(&s, &probe);

@@ -18,10 +18,11 @@ struct lw_device {
     lw_rules rules;
 };
 
-static inline lw_rules lw_device_rules(const lw_device *device, lw_dialect dialect)
+static inline lw_rules lw_device_rules(const lw_device *device, const lw_program *program)
 {
     lw_rules rules = device->rules;
-    if (device->flush_in_shaders && (dialect == LW_DIALECT_HLSL || dialect == LW_DIALECT_GLSL))
+    bool is_shader = program->dialect == LW_DIALECT_HLSL || program->dialect == LW_DIALECT_GLSL;
+    if (program->flush_denormals || (device->flush_in_shaders && is_shader))
         rules.flush_denormals = true;
     return rules;
 }

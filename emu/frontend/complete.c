@@ -278,6 +278,7 @@ static lw_dialect dialect_of(const lw_words *words, lw_dialect fallback)
 void lw_complete_program(lw_program *program, const lw_words *words)
 {
     program->dialect = dialect_of(words, program->dialect);
+    program->flush_denormals |= lw_words_have_mark(words, LW_FLUSH_MARK);
     char *preprocessed = attach_texts(program, words);
     completion state = {.program = program};
     if (program->dialect != LW_DIALECT_OPENCL) {

@@ -5,6 +5,9 @@
 #include "emu/frontend/words.h"
 #include "isa/program.h"
 
+/* The mark of a module that was built with -cl-denorms-are-zero. */
+#define LW_FLUSH_MARK "LANEWISE_flush_denormals_1"
+
 /* Fills in the dialect, the files' text, the lines of global declarations and of the group size,
  * and the flags that HLSL's buffer types stand for. The words are untrusted. */
 void lw_complete_program(lw_program *program, const lw_words *words);

@@ -40,6 +40,7 @@ lw_module *lw_module_link(lw_module *const *objects, size_t count, bool library,
     module->build.cache_dir = lw_copy_string(objects[0]->build.cache_dir);
     const lw_text **bitcodes = lw_alloc(count, sizeof(lw_text *));
     for (size_t i = 0; i < count; i++) {
+        module->build.flush_denormals |= objects[i]->build.flush_denormals;
         bitcodes[i] = &objects[i]->bitcode;
         copy_sources(&module->build.sources, &objects[i]->build.sources);
     }

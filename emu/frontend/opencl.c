@@ -1,6 +1,7 @@
 #include "emu/frontend/opencl.h"
 #include "emu/base/embed.h"
 #include "emu/frontend/compile.h"
+#include "emu/frontend/complete.h"
 
 LW_EMBED(lw_opencl_prelude, "emu/frontend/preludes/opencl.cl");
 LW_EMBED(lw_opencl_atomics, "emu/frontend/preludes/opencl_atomics.cl");
@@ -221,6 +222,8 @@ static bool accept_module(lw_build *build, lw_task_result *result, lw_words *wor
         return false;
     lw_cast_constant_pointers(words);
     lw_embed_sources(words, &build->sources, NULL);
+    if (build->flush_denormals)
+        lw_words_add_mark(words, LW_FLUSH_MARK);
     LW_EACH_INSTRUCTION(instruction, *words) {
         const char *name = imported_name(instruction);
         if (name && !check_not_called(words, lw_word(instruction, 1), name, error))

@@ -5,8 +5,7 @@
 static const char *const passed_on[] = {"-w", "-Werror", "-cl-single-precision-constant", NULL};
 
 /* These permit liberties that we do not take, or ask for what is always done. */
-static const char *const without_effect[] = {"-cl-denorms-are-zero",
-                                             "-cl-finite-math-only",
+static const char *const without_effect[] = {"-cl-finite-math-only",
                                              "-cl-fp32-correctly-rounded-divide-sqrt",
                                              "-cl-kernel-arg-info",
                                              "-cl-mad-enable",
@@ -49,6 +48,8 @@ static bool read_switch(lw_build *build, const char *flag, char **error)
         lw_strings_add(&build->clang_flags, "%s", flag);
     else if (strcmp(flag, "-cl-fast-relaxed-math") == 0)
         lw_strings_add(&build->defines, "__FAST_RELAXED_MATH__");
+    else if (strcmp(flag, "-cl-denorms-are-zero") == 0)
+        build->flush_denormals = true;
     else if (*flag && !find(without_effect, flag, false) && !find(vendor_prefixes, flag, true))
         return lw_fail(error, "unknown OpenCL build option '%s'", flag);
     return true;

@@ -1,4 +1,5 @@
 /* Each language's entry points, versions, declarations and messages. */
+#include "isa/text/text.h"
 #include "tests/frontend/helpers.h"
 
 #include <sys/stat.h>
@@ -100,6 +101,23 @@ Test(languages, opencl_options_come_from_a_list)
     cr_expect_not(lw_opencl_flags_valid((const char *[]){"-Xclang", NULL}, NULL));
     cr_expect_not(lw_opencl_flags_valid((const char *[]){"-cl-std=CL9.9", NULL}, NULL));
     cr_expect_not(lw_opencl_flags_valid((const char *[]){"-I", NULL}, NULL));
+}
+
+/* The lowest normal float is 0x00800000, so half of it is a denormal. */
+Test(languages, denormals_flush_on_request_and_that_is_saved)
+{
+    static const char source[] =
+        "kernel void k(global int *r) { *r = as_int(as_float(*r & 0x00800000) * 0.5f); }";
+    const lw_compile_options flush = {.opencl_flags =
+                                          (const char *[]){"-cl-denorms-are-zero", NULL}};
+    cr_expect_eq(result_of("k.cl", source, NULL), 0x00400000);
+    cr_expect_eq(result_of("k.cl", source, &flush), 0);
+    save_spirv(load_module("k.cl", &flush), "k.spv");
+    lw_program *program = lower("k.spv", NULL);
+    char *assembly = lw_disassemble(program);
+    cr_expect_eq(result_of("k.lwa", assembly, NULL), 0);
+    free(assembly);
+    lw_program_free(program);
 }
 
 Test(languages, opencl_extensions_are_the_supported_ones)
