@@ -56,6 +56,20 @@ static uint32_t *any_instruction(editor *e)
     return op_of(instr) == SpvOpLine && below(e, 16) ? any_instruction(e) : instr;
 }
 
+/* Every opcode in the module has about the same chance, however rare it is. */
+static uint32_t *rare_instruction(editor *e)
+{
+    uint64_t salt = lw_random(&e->random), best = 0;
+    uint32_t *chosen = any_instruction(e);
+    LW_EACH(start, e->starts) {
+        uint64_t state = salt + op_of(e->words + *start);
+        uint64_t rank = lw_random(&state) << 16 | below(e, 1 << 16);
+        chosen = rank > best ? e->words + *start : chosen;
+        best = LW_MAX(best, rank);
+    }
+    return chosen;
+}
+
 static const uint32_t *definition_of(const editor *e, uint32_t id)
 {
     LW_EACH(start, e->starts) {
@@ -87,7 +101,7 @@ static uint32_t other_word(editor *e, uint32_t word)
     case 0:
         return below(e, e->words[BOUND_WORD]);
     case 1:
-        return below(e, below(e, 2) ? 9 : 205); /* as far as the extended instructions go */
+        return below(e, 9);
     case 2:
         return (1U << below(e, 32)) - below(e, 3);
     case 3:
@@ -107,6 +121,11 @@ static void change_operand(editor *e, uint32_t *instr)
 /* Neighbours in the numbering tend to take the same operands. */
 static void change_opcode(editor *e, uint32_t *instr)
 {
+    enum { NUMBER_WORD = 4, EXTENDED_INSTRUCTIONS = 205 };
+    if (op_of(instr) == SpvOpExtInst && length_of(instr) > NUMBER_WORD) {
+        instr[NUMBER_WORD] = below(e, EXTENDED_INSTRUCTIONS);
+        return;
+    }
     for (int i = 0; i < TRIES; i++) {
         uint32_t near = op_of(instr) + below(e, 25) - 12;
         uint32_t op = below(e, 3) ? near & 0xffff : below(e, i % 2 ? 405 : 6500);
@@ -164,8 +183,9 @@ static void change_bytes(editor *e, uint32_t *instr)
 
 static void edit(editor *e)
 {
-    uint32_t *instr = any_instruction(e), choice = below(e, 16);
-    if (choice < 8)
+    uint32_t *instr = below(e, 2) ? rare_instruction(e) : any_instruction(e);
+    uint32_t choice = below(e, 16);
+    if (choice < 6)
         change_operand(e, instr);
     else if (choice < 11)
         change_opcode(e, instr);
