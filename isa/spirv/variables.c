@@ -82,12 +82,24 @@ lw_spv_pointer lw_spv_new_private(lw_lowering *l, lw_spv_type *type, uint32_t id
     return lw_spv_point_at(l, variable, type);
 }
 
-static uint32_t initializer_of(const lw_lowering *l)
+/* llvm-spirv spells an undefined struct out, member by member. */
+static bool is_undefined(lw_lowering *l, uint32_t id)
 {
-    if (l->instr->count < 2)
-        return 0;
-    const lw_spv_instr *initializer = lw_spv_find(l->module, l->instr->args[1]);
-    return initializer && initializer->op == SpvOpUndef ? 0 : l->instr->args[1];
+    const lw_spv_instr *instr = lw_spv_find(l->module, id);
+    if (!instr || instr->op != SpvOpConstantComposite)
+        return instr && instr->op == SpvOpUndef;
+    bool all = true;
+    lw_spv_spend(l, 1 + instr->count);
+    lw_spv_nest(l);
+    for (uint32_t i = 0; all && i < instr->count; i++)
+        all = is_undefined(l, instr->args[i]);
+    l->nesting--;
+    return all;
+}
+
+static uint32_t initializer_of(lw_lowering *l)
+{
+    return l->instr->count < 2 || is_undefined(l, l->instr->args[1]) ? 0 : l->instr->args[1];
 }
 
 /* To index a constant array, shader compilers copy all of it to a variable. That is a table. */

@@ -249,3 +249,18 @@ Test(kernels, struct_members_have_their_names_where_the_source_is_clear)
     expect_members(program, "e", "? ");
     lw_program_free(program);
 }
+
+Test(kernels, local_structs_start_unset)
+{
+#define LOCAL_STRUCT(result) \
+    "typedef struct { int a; struct { int b[3]; } in; } S;\n" \
+    "kernel void k(global int *o) { local S s; s.a = 4; o[s." result "] = 7; }"
+    EXPECT_GIVES("set.cl", LOCAL_STRUCT("a - 4"), 7);
+    test_kernel *kernel = test_compile("unset.cl", LOCAL_STRUCT("in.b[1]"), NULL);
+#undef LOCAL_STRUCT
+    TEST_SET(kernel, "o", int, 0);
+    kernel->launch.group_size[0] = 1;
+    test_dispatch(kernel);
+    cr_expect(test_finding(kernel, LW_FINDING_UNINITIALIZED));
+    test_kernel_free(kernel);
+}
