@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static double float_value(uint64_t value, unsigned bits)
+double lw_float_value(uint64_t value, unsigned bits)
 {
     if (bits == 16)
         return lw_half_to_float((uint16_t)value);
@@ -83,13 +83,13 @@ static uint64_t convert(const lw_rules *rules, lw_operation operation, uint64_t 
                           operation.rounding);
     case LW_OP_FTOU:
     case LW_OP_FTOS:
-        if (isnan(float_value(a, from)))
+        if (isnan(lw_float_value(a, from)))
             return (uint64_t)(rules->wide_nan_is_top_bit && LW_MAX(from, bits) == 64) << (bits - 1);
-        return float_to_integer(float_value(a, from), bits, operation.op == LW_OP_FTOS);
+        return float_to_integer(lw_float_value(a, from), bits, operation.op == LW_OP_FTOS);
     case LW_OP_FTOF:
-        if (isnan(float_value(a, from)) && LW_MAX(from, bits) == 64)
+        if (isnan(lw_float_value(a, from)) && LW_MAX(from, bits) == 64)
             return convert_nan(a, from, bits);
-        return float_bits(rules, float_value(a, from), bits, operation.rounding);
+        return float_bits(rules, lw_float_value(a, from), bits, operation.rounding);
     default:
         return a;
     }
@@ -157,7 +157,7 @@ static uint64_t eval_float(const lw_rules *rules, lw_operation operation, uint64
                            uint64_t c)
 {
     unsigned bits = operation.bits;
-    double x = float_value(a, bits), y = float_value(b, bits), z = float_value(c, bits);
+    double x = lw_float_value(a, bits), y = lw_float_value(b, bits), z = lw_float_value(c, bits);
     switch (operation.op) {
     case LW_OP_FEQ:
         return x == y;

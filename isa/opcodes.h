@@ -48,6 +48,16 @@ static inline bool lw_ends_block(unsigned op)
     return op != LW_OP_LABEL && lw_ops[op].trait == LW_TRAIT_CONTROL;
 }
 
+static inline bool lw_is_access(unsigned op)
+{
+    return op == LW_OP_LOAD || op == LW_OP_STORE || op == LW_OP_ATOMIC;
+}
+
+static inline bool lw_is_texture_access(unsigned op)
+{
+    return op >= LW_OP_TEX_LOAD && op <= LW_OP_TEX_GATHER;
+}
+
 /* The width that a result or source letter stands for; 0 if it allows several. */
 unsigned lw_letter_bits(char letter, unsigned instruction_bits);
 

@@ -47,7 +47,7 @@ static const lw_step *access_of(const lw_fault *fault)
     for (uint32_t i = lw_step_index(fault->gang, fault->step) + 1;
          is_early && i < run->plan->steps.count; i++) {
         const lw_step *step = &run->plan->steps.at[i];
-        if (step->op == LW_OP_LOAD || step->op == LW_OP_STORE || step->op == LW_OP_ATOMIC)
+        if (lw_is_access(step->op))
             return step->location == fault->step->location ? step : fault->step;
     }
     return fault->step;

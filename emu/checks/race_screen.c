@@ -322,7 +322,7 @@ static void choose_granules(screen *of, const lw_run *run)
     of->shared_shift = of->global_shift = 2;
     LW_EACH(step, run->plan->steps) {
         bool unknown = step->variable == LW_NONE;
-        if (step->op < LW_OP_LOAD || step->op > LW_OP_ATOMIC || step->flags & LW_STEP_CANNOT_RACE)
+        if (!lw_is_access(step->op) || step->flags & LW_STEP_CANNOT_RACE)
             continue;
         if (unknown || run->regions[step->variable].space == LW_SPACE_SHARED)
             of->shared_shift = finer(of->shared_shift, step->bits / 8U);

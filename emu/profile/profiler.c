@@ -34,11 +34,6 @@ typedef struct group_state {
     touch_list pending[];  /* for each warp, the pieces of accesses that are not yet whole */
 } group_state;
 
-static bool is_texture_access(const lw_step *step)
-{
-    return step->op >= LW_OP_TEX_LOAD && step->op <= LW_OP_TEX_GATHER;
-}
-
 static bool has_pieces(const lw_step *step)
 {
     return step->op == LW_OP_LOAD || step->op == LW_OP_STORE;
@@ -50,7 +45,7 @@ static void find_request_ends(profiler *p, const lw_run *run)
     for (uint32_t i = 0; i + 1 < p->step_count; i++) {
         const lw_step *step = &run->code[i].step;
         if (has_pieces(step) ? step->attributes[0] == LW_SPACE_PRIVATE
-                             : step->op != LW_OP_ATOMIC && !is_texture_access(step))
+                             : step->op != LW_OP_ATOMIC && !lw_is_texture_access(step->op))
             continue;
         if (has_pieces(step) && !step->attributes[2] && last && last->settles->op == step->op) {
             step = last->settles;
@@ -170,7 +165,7 @@ static void settle_requests(group_state *state, const lw_gang *gang, const lw_st
         if (!p->request.count)
             continue;
         lw_request request = {step, warp, active, p->request.at, p->request.count, {{0}}};
-        if (is_texture_access(step))
+        if (lw_is_texture_access(step->op))
             request.cost.of[LW_TEXTURE_REQUESTS] = 1;
         else
             lw_count_request(p->traffic, request.touches, request.touch_count, lane_bytes,

@@ -1,6 +1,7 @@
 /* EXPECT, but for findings. */
 #include "emu/script/runner.h"
 #include "emu/texture/format.h"
+#include "isa/arith.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -115,7 +116,7 @@ static void read_colour(const lw_texel_format *format, const uint8_t *texel, dou
         else if (format->kind == LW_CHANNEL_UINT)
             colour[i] = channels[i];
         else
-            colour[i] = lw_channel_as_float(channels[i]) * (double)UINT8_MAX;
+            colour[i] = lw_f32(channels[i]) * (double)UINT8_MAX;
     }
 }
 

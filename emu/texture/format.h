@@ -43,20 +43,6 @@ static inline bool lw_texel_format_is_integer(const lw_texel_format *format)
     return format->kind >= LW_CHANNEL_UINT;
 }
 
-static inline float lw_channel_as_float(uint32_t channel)
-{
-    float value;
-    memcpy(&value, &channel, sizeof value);
-    return value;
-}
-
-static inline uint32_t lw_channel_from_float(float value)
-{
-    uint32_t channel;
-    memcpy(&channel, &value, sizeof channel);
-    return channel;
-}
-
 /* Clamps to [least, 1], NaN giving 0, then scales and rounds to nearest even. The scale is below
  * 2^22; the baseline has no instruction for rintf. */
 static inline uint32_t lw_to_norm(float value, float least, float scale)

@@ -96,16 +96,6 @@ static inline bool lw_is_constant(const lw_node *node, uint64_t value)
     return node->op == LW_OP_CONST && node->constant == (value & lw_width_mask(node->width));
 }
 
-static inline bool lw_is_access(unsigned op)
-{
-    return op == LW_OP_LOAD || op == LW_OP_STORE || op == LW_OP_ATOMIC;
-}
-
-static inline bool lw_is_texture_access(unsigned op)
-{
-    return op >= LW_OP_TEX_LOAD && op <= LW_OP_TEX_GATHER;
-}
-
 static inline bool lw_in_loop(const lw_graph *graph, uint32_t block, uint32_t header)
 {
     return block >= header && block <= graph->blocks.at[header].latch;

@@ -1,4 +1,4 @@
-#include "isa/half.h"
+#include "isa/eval.h"
 #include "isa/text/syntax.h"
 #include "isa/text/text.h"
 
@@ -6,21 +6,6 @@
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
-
-static double float_value(unsigned bits, uint64_t constant)
-{
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {constant};
-    union {
-        uint32_t bits;
-        float value;
-    } single = {(uint32_t)constant};
-    if (bits == 16)
-        return lw_half_to_float((uint16_t)constant);
-    return bits == 32 ? single.value : wide.value;
-}
 
 /* With no more digits than it takes to read the same float back. */
 static void print_float(lw_text *out, unsigned bits, double value)
@@ -44,8 +29,8 @@ static void print_constant(lw_text *out, const lw_value_info *value, bool is_flo
     uint64_t negated = -value->constant & lw_width_mask(value->bits);
     if (value->bits == 1)
         lw_text_printf(out, "%s", value->constant ? "true" : "false");
-    else if (is_float && value->bits > 8 && isfinite(float_value(value->bits, value->constant)))
-        print_float(out, value->bits, float_value(value->bits, value->constant));
+    else if (is_float && value->bits > 8 && isfinite(lw_float_value(value->constant, value->bits)))
+        print_float(out, value->bits, lw_float_value(value->constant, value->bits));
     else if (!is_float && value->constant <= SMALL)
         lw_text_printf(out, "%" PRIu64, value->constant);
     else if (!is_float && negated <= SMALL)

@@ -59,7 +59,7 @@ lw_handler *LW_LEVELLED(lw_find_handler)(const lw_step *step)
         return step->sources[0].varying ? vector_branch : scalar_branch;
     if (step->op == LW_OP_SHUFFLE || step->op == LW_OP_REDUCE || step->op == LW_OP_SCAN)
         return LW_LEVELLED(lw_find_across)(step);
-    if ((step->op >= LW_OP_TEX_LOAD && step->op <= LW_OP_TEX_GATHER) || step->op == LW_OP_CHANNEL)
+    if (lw_is_texture_access(step->op) || step->op == LW_OP_CHANNEL)
         return LW_LEVELLED(lw_find_texels)(step);
     lw_handler *found = LW_LEVELLED(lw_find_arithmetic)(step);
     found = found ? found : LW_LEVELLED(lw_find_comparison)(step);
