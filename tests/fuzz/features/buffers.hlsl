@@ -1,5 +1,5 @@
 struct Item { float2x3 m; uint id; };
-cbuffer Settings { row_major float3x3 turn; uint count; };
+cbuffer Settings { uint count; row_major float3x3 turn; };
 AppendStructuredBuffer<Item> kept;
 RWByteAddressBuffer raw;
 Texture2D<float2> picture;
