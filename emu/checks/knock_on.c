@@ -30,6 +30,14 @@ static int by_number(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+/* How many of its first sources are a condition, an address, or a texture and its coordinates. */
+static unsigned steering_sources(unsigned op)
+{
+    if (op == LW_OP_TEX_LOAD || op == LW_OP_TEX_STORE)
+        return 4;
+    return lw_is_access(op) || op == LW_OP_BRANCH;
+}
+
 /* Lists the addresses and conditions that what the race reads goes into. It follows the code
  * downwards only, so that an effect in a loop is not taken for the cause. */
 static void find_steered(const lw_pass *pass, lw_tally *tally)
@@ -42,13 +50,11 @@ static void find_steered(const lw_pass *pass, lw_tally *tally)
         flow first = values[instr->sources[0]], result = {0};
         bool reads =
             instr->op == LW_OP_LOAD || instr->op == LW_OP_ATOMIC || instr->op == LW_OP_TEX_LOAD;
-        bool accesses = reads || instr->op == LW_OP_STORE || instr->op == LW_OP_TEX_STORE;
-        bool has_texel = instr->op == LW_OP_TEX_LOAD || instr->op == LW_OP_TEX_STORE;
-        bool steered = false;
-        for (unsigned i = 0; i < (has_texel ? 4 : accesses || instr->op == LW_OP_BRANCH); i++)
+        bool is_branch = instr->op == LW_OP_BRANCH, steered = false;
+        for (unsigned i = 0; i < steering_sources(instr->op); i++)
             steered |= values[instr->sources[i]].racy;
         if (steered)
-            LW_PUSH(tally->steered, 2 * instr->location + !accesses);
+            LW_PUSH(tally->steered, 2 * instr->location + is_branch);
         for (unsigned i = 0; i < lw_ops[instr->op].source_count; i++)
             result.racy |= values[instr->sources[i]].racy;
         if (instr->op == LW_OP_ADDR &&

@@ -3,7 +3,6 @@
 #include "emu/frontend/complete.h"
 #include "emu/frontend/module_parts.h"
 #include "isa/text/text.h"
-#include "isa/validate.h"
 
 static const struct {
     const char *ending;

@@ -9,8 +9,7 @@ static bool may_form_address(const lw_instr *instr)
 
 static void mark_numbers(const lw_instr *instr, bool *is_number)
 {
-    bool takes_address =
-        instr->op == LW_OP_LOAD || instr->op == LW_OP_STORE || instr->op == LW_OP_ATOMIC;
+    bool takes_address = lw_is_access(instr->op);
     if (instr->op == LW_OP_BOUNDS)
         return;
     for (unsigned i = takes_address; i < lw_ops[instr->op].source_count; i++)
